@@ -7,6 +7,7 @@ pub mod cli;
 pub mod cooccur;
 pub mod driver;
 pub mod graph;
+pub mod jobs;
 pub mod local;
 pub mod logarithm;
 mod memory;

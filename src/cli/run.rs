@@ -31,6 +31,8 @@ struct OwnScript {
 }
 
 impl Job for OwnScript {
+    const RANKED_FIELD: Option<usize> = Some(2);
+
     fn script(&self) -> Script {
         Script::File(self.script.clone(), self.arguments.clone())
     }

@@ -34,6 +34,11 @@ impl InputFile {
         Self { name: name.into(), path, remote: None, mapper_options: String::new() }
     }
 
+    /// Whether it lies on a cluster, where each reading of it starts a JVM.
+    pub fn is_remote(&self) -> bool {
+        self.remote.is_some()
+    }
+
     /// Its size as stored.
     pub fn bytes(&self) -> Result<u64> {
         match &self.remote {

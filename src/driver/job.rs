@@ -1,5 +1,6 @@
 //! A job from its options to its result.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,23 +11,28 @@ use super::destination::Destination;
 use super::hadoop::{self, Cluster};
 use super::interrupt::TempFolder;
 use super::resume::{self, RoundOptions, Rounds};
-use super::variables::Variables;
+use super::variables::{Variable, Variables};
 use super::{Engine, InputFile, JobOptions, Plan, Script, inputs, interrupt};
 use crate::task::options::{per_file_line, protect};
 use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER, is_closed_pipe};
 
 /// A job's own options, and what the driver does for it before and after its script.
-///
-/// The script gets each option as a variable (`--min-count` as `$MIN_COUNT`; a flag is empty
-/// unless given), and the given options of each flattened struct, ready for a task's command line
-/// (`TextOptions` as `$TEXT_OPTIONS`).
 pub trait Job: clap::Args {
+    /// The families of options that its script passes on to tasks.
+    const VARIABLES: &[Variable] = &[];
+
+    /// The field of a result line, from 1, that `--top` ranks by. Without one `--top` is refused.
+    const RANKED_FIELD: Option<usize> = None;
+
+    /// Options that come with a shared family, but mean nothing to this job.
+    const REFUSED: &[Refusal] = &[];
+
     /// The script that wires its steps.
     fn script(&self) -> Script;
 
-    /// The field of a result line, from 1, that `--top` ranks by. Without one `--top` is refused.
+    /// For a job whose options move its ranked field.
     fn ranked_field(&self) -> Option<usize> {
-        None
+        Self::RANKED_FIELD
     }
 
     /// For a job that loops: the name that its rounds are saved under, and its options for them.
@@ -39,11 +45,26 @@ pub trait Job: clap::Args {
         Ok(())
     }
 
+    /// Called once, after a step that reads the job's input has failed. If it settles the inputs
+    /// in another way, it returns true, and the script runs again from its top.
+    fn reconsider(&self, _run: &mut Run) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Adds to the summary, or `_mrp*` files to the `result` folder, before that is delivered. If
     /// the result stays on a cluster, the folder has no part files.
     fn finish(&self, _run: &Run, _plan: &Plan, _result: &Path) -> Result<()> {
         Ok(())
     }
+}
+
+/// An option that a job leaves out of its help, and refuses.
+#[derive(Clone, Copy)]
+pub struct Refusal {
+    /// The name of the option's field.
+    pub option: &'static str,
+    /// Why the option would do nothing.
+    pub reason: &'static str,
 }
 
 /// One run of a job.
@@ -57,11 +78,13 @@ pub struct Run {
     /// The script's variables.
     pub variables: Variables,
     side_files: Vec<PathBuf>,
+    zero_counters: BTreeMap<String, String>,
     work: TempFolder,
 }
 
 impl Run {
-    /// Decides once, from the head of each file, the `--name=value` options for its mappers.
+    /// Decides, from the head of each file, the `--name=value` options for its mappers. A later
+    /// call replaces them.
     pub fn settle(
         &mut self,
         mut options_for: impl FnMut(&InputFile, &[u8]) -> Result<Vec<String>>,
@@ -74,11 +97,19 @@ impl Run {
         Ok(())
     }
 
+    /// Fails the job with `message` unless `counter` sums to zero over the tasks of each step that
+    /// reads the job's input. In the message, `{total}` stands for the sum.
+    pub fn require_zero(&mut self, counter: &str, message: impl Into<String>) {
+        self.zero_counters.insert(counter.to_owned(), message.into());
+    }
+
     /// Makes a file that tasks find under `name`, in each step whose commands mention that name.
     pub fn ship(&mut self, name: &str, contents: &[u8]) -> Result<()> {
         let path = self.scratch(name)?;
         fs::write(&path, contents)?;
-        self.side_files.push(path);
+        if !self.side_files.contains(&path) {
+            self.side_files.push(path);
+        }
         Ok(())
     }
 
@@ -96,12 +127,18 @@ impl Run {
         }
     }
 
-    /// The paths that stand for the inputs in a step.
-    fn stage(&mut self, mut cluster: Option<&mut Cluster>) -> Result<Vec<String>> {
+    /// The paths that stand for the `files` in a step.
+    fn stage(
+        &self,
+        files: &mut [InputFile],
+        mut cluster: Option<&mut Cluster>,
+    ) -> Result<Vec<String>> {
         let links = self.work.path().join(PREPARED_FOLDER).join("input");
-        self.inputs.sort_by_key(|file| file.remote.is_some());
-        let first_remote = self.inputs.partition_point(|file| file.remote.is_none());
-        let (here, remote) = self.inputs.split_at_mut(first_remote);
+        if links.exists() {
+            fs::remove_dir_all(&links)?;
+        }
+        files.sort_by_key(InputFile::is_remote);
+        let (here, remote) = files.split_at_mut(files.partition_point(|file| !file.is_remote()));
         let mut paths = match &mut cluster {
             _ if here.is_empty() && !remote.is_empty() => Vec::new(),
             Some(cluster) => vec![cluster.upload(here, &links, &self.options)?],
@@ -116,16 +153,17 @@ impl Run {
         Ok(paths)
     }
 
-    fn plan(&mut self, mut cluster: Option<Cluster>) -> Result<Plan> {
-        let inputs = self.stage(cluster.as_mut())?;
-        let common = self.inputs.iter().map(|file| file.mapper_options.clone()).all_equal_value();
+    fn plan(&self, mut cluster: Option<Cluster>, holds_failure: bool) -> Result<Plan> {
+        let (mut files, mut side_files) = (self.inputs.clone(), self.side_files.clone());
+        let inputs = self.stage(&mut files, cluster.as_mut())?;
+        let common = files.iter().map(|file| file.mapper_options.clone()).all_equal_value();
         let options_per_file =
-            (common.is_err() && !self.inputs.is_empty()).then(|| "mrp-layouts".to_owned());
+            (common.is_err() && !self.inputs.is_empty()).then(|| LAYOUTS_FILE.to_owned());
         if let Some(name) = &options_per_file {
             // A mapper knows its file by its full path.
             let is_relative =
                 |file: &&InputFile| file.path.is_relative() && !hadoop::is_uri(&file.path);
-            if let Some(file) = self.inputs.iter().find(is_relative) {
+            if let Some(file) = files.iter().find(is_relative) {
                 anyhow::bail!(
                     "{}: the inputs differ in layout, so name them by their full paths",
                     file.name
@@ -134,7 +172,11 @@ impl Run {
             let line = |file: &InputFile| {
                 per_file_line(&file.path.to_string_lossy(), &file.mapper_options)
             };
-            self.ship(name, self.inputs.iter().map(line).join("").as_bytes())?;
+            // In a folder of its own, the list is no part of what saved rounds are known by.
+            let folder = self.scratch("layouts")?;
+            fs::create_dir_all(&folder)?;
+            fs::write(folder.join(name), files.iter().map(line).join(""))?;
+            side_files.push(folder.join(name));
         }
         Ok(Plan {
             work: self.work.path().to_owned(),
@@ -152,7 +194,9 @@ impl Run {
             options_per_file,
             keep_files_whole: self.keep_files_whole,
             skip_bad_records: self.options.read.skip_bad_records,
-            side_files: self.side_files.clone(),
+            side_files,
+            zero_counters: self.zero_counters.clone(),
+            holds_failure,
             reducers: self.options.reducers.map(Into::into),
             split_size: self.options.split_size.map(Into::into),
             properties: self.options.properties.clone(),
@@ -164,20 +208,17 @@ impl Run {
 }
 
 pub(super) const PREPARED_FOLDER: &str = "_prepared";
+const LAYOUTS_FILE: &str = "mrp-layouts";
 
 /// Runs `job`, whose options are `matches`, and delivers its result.
 pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> Result<()> {
-    ensure!(
-        options.top.is_none() || job.ranked_field().is_some(),
-        "--top needs a number to rank by, and this job's results have none"
-    );
     let uses_hadoop =
         options.engine == Engine::Hadoop && (!options.dry_run || hadoop::check().is_ok());
     let files = inputs::list(&options)?;
     let destination = Destination::check(&options, &files)?;
 
     interrupt::watch()?;
-    let mut variables = Variables::of::<J>(matches)?;
+    let mut variables = Variables::of::<J>(J::VARIABLES, matches)?;
     variables.set("TOP", options.top.iter().join(""));
     variables.set("RANKED_FIELD", job.ranked_field().iter().join(""));
     variables.set("DRY_RUN", if options.dry_run { "true" } else { "" });
@@ -191,6 +232,7 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
         keep_files_whole: false,
         variables,
         side_files: Vec::new(),
+        zero_counters: BTreeMap::new(),
         work,
     };
     if run.options.keep_work {
@@ -201,13 +243,24 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
     job.prepare(&mut run)?;
     let entered = if uses_hadoop { Cluster::enter(&run.options, run.work.path())? } else { None };
     let (cluster, _cleanup) = entered.unzip();
-    let plan = run.plan(cluster)?;
+    let mut plan = run.plan(cluster.clone(), matches!(job.script(), Script::BuiltIn(_)))?;
     if let Some(rounds) = &mut rounds {
         rounds.start(&plan, &plan.work.join(PREPARED_FOLDER))?;
     }
     plan.save()?;
 
-    let result = job.script().run(&plan, &run.variables)?;
+    let mut result = job.script().run(&plan, &run.variables);
+    if let Some(failure) = plan.take_failure()? {
+        if result.is_err() && job.reconsider(&mut run)? {
+            plan.start_over(&failure.step)?;
+            plan = run.plan(cluster, false)?;
+            plan.save()?;
+            result = job.script().run(&plan, &run.variables);
+        } else {
+            crate::task::warn(format_args!("{}", failure.message));
+        }
+    }
+    let result = result?;
     if plan.dry_run {
         println!("{}", destination.command(&result, &plan)?);
         if plan.work.join(PREPARED_FOLDER).exists() {
@@ -248,8 +301,12 @@ fn work_folder(resumed: Option<&mut Rounds>) -> Result<TempFolder> {
     let Some(saved) = resumed.map_or(Ok(None), |rounds| rounds.take_saved(&parent))? else {
         return TempFolder::create(&parent, "mrp-");
     };
-    if saved.join(PREPARED_FOLDER).exists() {
-        fs::remove_dir_all(saved.join(PREPARED_FOLDER))?;
+    for entry in saved.join(PREPARED_FOLDER).read_dir().into_iter().flatten() {
+        let path = entry?.path();
+        // Release 0.1.0 kept the list of layouts here, so it counts for the checksum of its rounds.
+        if !path.ends_with(LAYOUTS_FILE) {
+            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
+        }
     }
     Ok(TempFolder::adopt(saved))
 }

@@ -20,10 +20,11 @@ mod variables;
 
 pub use hadoop::is_uri;
 pub use inputs::{InputFile, list_inputs};
-pub use job::{Job, Run, run};
+pub use job::{Job, Refusal, Run, run};
 pub use options::{Engine, JobOptions};
 pub use plan::{Plan, StepReport};
 pub use resume::RoundOptions;
 pub(crate) use script::own_executable;
 pub use script::{Script, ScriptFailed};
 pub use step::step;
+pub use variables::Variable;

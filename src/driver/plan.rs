@@ -1,5 +1,6 @@
 //! What the driver and the steps tell each other, through files in the work folder.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,6 +16,7 @@ use crate::local::Counters;
 pub const WORK_VARIABLE: &str = "MRP_WORK";
 // Steps write beside these files, and Hadoop would hide a step whose name starts with `_`.
 const PLAN_FILE: &str = "_plan.json";
+const FAILURE_FILE: &str = "_failure.json";
 pub(super) const REPORTS_FILE: &str = "_steps.jsonl";
 
 /// Everything that a step needs to know of its job.
@@ -35,6 +37,10 @@ pub struct Plan {
     pub(super) skip_bad_records: bool,
     /// Shipped with each step whose commands name them.
     pub(super) side_files: Vec<PathBuf>,
+    /// Counters that must sum to zero in a step that reads the inputs, each with its complaint.
+    pub(super) zero_counters: BTreeMap<String, String>,
+    /// Whether such a step leaves its [`StepFailure`] to the driver, which may try again.
+    pub(super) holds_failure: bool,
     pub(super) reducers: Option<usize>,
     pub(super) split_size: Option<u64>,
     pub(super) properties: Vec<String>,
@@ -63,6 +69,13 @@ pub struct StepReport {
     pub peak_memory: [Option<u64>; 2],
 }
 
+/// Why a step failed, before the user is told.
+#[derive(Serialize, Deserialize)]
+pub(super) struct StepFailure {
+    pub step: String,
+    pub message: String,
+}
+
 impl Plan {
     /// The plan of the job whose script started this process.
     pub fn of_this_script() -> Result<Self> {
@@ -80,6 +93,26 @@ impl Plan {
         let mut reports = fs::File::options().append(true).open(self.work.join(REPORTS_FILE))?;
         let line = serde_json::to_string(report)? + "\n";
         Ok(std::io::Write::write_all(&mut reports, line.as_bytes())?)
+    }
+
+    pub(super) fn hold(&self, failure: &StepFailure) -> Result<()> {
+        Ok(fs::write(self.work.join(FAILURE_FILE), serde_json::to_vec(failure)?)?)
+    }
+
+    pub(super) fn take_failure(&self) -> Result<Option<StepFailure>> {
+        let path = self.work.join(FAILURE_FILE);
+        let Ok(failure) = fs::read(&path) else { return Ok(None) };
+        fs::remove_file(path)?;
+        Ok(Some(serde_json::from_slice(&failure)?))
+    }
+
+    /// Removes all that the script has written, up to the step that `failed`, and the uploaded inputs.
+    pub(super) fn start_over(&self, failed: &str) -> Result<()> {
+        super::resume::forget(&self.work)?;
+        let finished = self.reports()?.into_iter().map(|report| report.name);
+        finished
+            .chain([failed.into(), "input".into()])
+            .try_for_each(|step| self.remove_output(&step))
     }
 
     /// The steps that have finished, in order.

@@ -184,6 +184,12 @@ pub(super) fn finish(folder: &Path) -> Result<()> {
     Ok(if marker.exists() { fs::remove_file(marker) } else { Ok(()) }?)
 }
 
+/// The script starts again, and takes over none of its earlier steps.
+pub(super) fn forget(folder: &Path) -> Result<()> {
+    finish(folder)?;
+    Ok(fs::write(folder.join(SAVED_STEPS_FILE), "")?)
+}
+
 /// Where a script stands among the saved steps.
 pub(super) enum Replay {
     /// Its next step has already been run.

@@ -6,8 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use indicatif::HumanCount;
 
+use super::plan::StepFailure;
 use super::resume::Replay;
-use super::script::quoted;
+use super::script::{ScriptFailed, quoted};
 use super::{Engine, Plan, StepReport, destination, hadoop, pipe};
 use crate::local::counters::FRAMEWORK;
 use crate::local::{self, Counters};
@@ -49,7 +50,18 @@ pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
         Replay::CaughtUp => plan.remove_output(&step.name)?,
         Replay::Fresh => {}
     }
-    let step = step.completed(plan)?;
+    let (name, is_held) = (step.name.clone(), plan.holds_failure && step.reads_job_input);
+    match run(step.completed(plan)?, plan) {
+        // A status above 128 stands for a signal.
+        Err(error) if is_held && local::exit_code(&error) <= 128 => {
+            plan.hold(&StepFailure { step: name, message: format!("{error:#}") })?;
+            Err(ScriptFailed(local::exit_code(&error)).into())
+        }
+        ended => ended,
+    }
+}
+
+fn run(step: Step, plan: &Plan) -> Result<()> {
     let started = Instant::now();
     let (mut shuffled_bytes, mut peak_memory) = (None, [None; 2]);
     let counters = match (plan.engine, plan.dry_run) {
@@ -72,6 +84,10 @@ pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
             Counters::default()
         }
     };
+    for (counter, message) in plan.zero_counters.iter().filter(|_| step.reads_job_input) {
+        let total = counters.get(COUNTER_GROUP, counter).unwrap_or(0);
+        anyhow::ensure!(total == 0, "{}", message.replace("{total}", &total.to_string()));
+    }
     let (seconds, flags) = (started.elapsed().as_secs_f64(), step.flags());
     let report =
         StepReport { name: step.name, seconds, counters, flags, shuffled_bytes, peak_memory };

@@ -9,24 +9,44 @@ use itertools::Itertools;
 
 use crate::task::options::protect;
 
-/// What a script knows of its job's options. They are declared once, in clap.
+/// A variable of a script that holds a family of options, ready for a task's command line.
+pub struct Variable {
+    name: &'static str,
+    options: fn() -> Vec<String>,
+}
+
+impl Variable {
+    /// `$name` holds those options of `Family` that the user gave.
+    pub const fn of<Family: Args>(name: &'static str) -> Self {
+        Self { name, options: options_of::<Family> }
+    }
+}
+
+/// The ids of all its options, or of those that it lists with `#[group(args = …)]`.
+fn options_of<Family: Args>() -> Vec<String> {
+    let command = Family::augment_args(Command::new("family"));
+    let own =
+        command.get_groups().find(|group| Some(group.get_id()) == Family::group_id().as_ref());
+    match own.filter(|group| group.get_args().next().is_some()) {
+        Some(group) => group.get_args().map(ToString::to_string).collect(),
+        None => command.get_arguments().map(|option| option.get_id().to_string()).collect(),
+    }
+}
+
+/// What a script knows of its job's options. Besides the families, each option is a variable by
+/// its own name: `--min-count` is `$MIN_COUNT`, and a flag is empty unless it was given.
 pub struct Variables {
     values: BTreeMap<String, String>,
     /// For each option that the user gave, its words for a task's command line.
     given: BTreeMap<String, String>,
-    /// The options of each flattened struct.
-    groups: Vec<(String, Vec<String>)>,
+    families: &'static [Variable],
 }
 
 impl Variables {
-    pub(super) fn of<J: Args>(matches: &ArgMatches) -> Result<Self> {
+    pub(super) fn of<J: Args>(families: &'static [Variable], matches: &ArgMatches) -> Result<Self> {
         let mut command = J::augment_args(Command::new("job")).disable_help_flag(true);
         command.build();
-        let groups = command.get_groups().map(|group| {
-            (shouted(group.get_id().as_str()), group.get_args().map(ToString::to_string).collect())
-        });
-        let mut variables =
-            Self { values: BTreeMap::new(), given: BTreeMap::new(), groups: groups.collect() };
+        let mut variables = Self { values: BTreeMap::new(), given: BTreeMap::new(), families };
         for option in command.get_arguments() {
             variables.add(option, matches)?;
         }
@@ -71,18 +91,10 @@ impl Variables {
 
     /// The assignments, in which users' text is only ever quoted.
     pub(super) fn to_shell(&self) -> Result<String> {
-        let groups = self.groups.iter().map(|(name, ids)| {
-            (name.clone(), ids.iter().filter_map(|id| self.given.get(id)).join(" "))
+        let families = self.families.iter().map(|Variable { name, options }| {
+            (name.to_string(), options().iter().filter_map(|id| self.given.get(id)).join(" "))
         });
-        let all = groups.chain(self.values.clone());
+        let all = families.chain(self.values.clone());
         all.map(|(name, value)| Ok(format!("{name}={}\n", shlex::try_quote(&value)?))).collect()
     }
-}
-
-/// `TextOptions` as `TEXT_OPTIONS`.
-fn shouted(name: &str) -> String {
-    let words = name
-        .chars()
-        .flat_map(|letter| letter.is_uppercase().then_some('_').into_iter().chain([letter]));
-    words.collect::<String>().trim_start_matches('_').to_uppercase()
 }

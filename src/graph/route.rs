@@ -19,7 +19,7 @@ pub const UNREACHED: &str = "inf";
 
 /// Where a search starts.
 #[derive(clap::Args, Clone, Debug)]
-struct StartOptions {
+pub struct StartOptions {
     /// The node to start from
     #[arg(long, value_name = "NODE", allow_negative_numbers = true)]
     source: String,

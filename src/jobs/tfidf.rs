@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
-use super::{documents, prepare_text};
-use crate::driver::{Job, Run, Script};
+use super::prepare_text;
+use super::reading::prepare_documents;
+use crate::driver::{Job, Run, Script, Variable};
 use crate::logarithm::LogOptions;
 use crate::task::CombineOptions;
 use crate::text::TextOptions;
@@ -15,6 +16,15 @@ enum Method {
     Fused,
     /// As in the lecture: term frequencies, document frequencies, weights
     ThreeJobs,
+}
+
+/// The options of `tfidf_map`.
+#[derive(clap::Args)]
+pub struct MapOptions {
+    #[command(flatten)]
+    pub text: TextOptions,
+    #[command(flatten)]
+    pub combine: CombineOptions,
 }
 
 /// Weigh each term of each document by tf × log(N / n): term→doc→weight
@@ -30,24 +40,25 @@ pub struct TfIdf {
     #[command(flatten)]
     log: LogOptions,
     #[command(flatten)]
-    text: TextOptions,
+    map: MapOptions,
     #[command(flatten)]
-    combine: CombineOptions,
-    #[command(flatten, next_help_heading = "Documents")]
     documents: DocumentOptions,
 }
 
 impl Job for TfIdf {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/tfidf.sh"))
-    }
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<TextOptions>("TEXT_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+        Variable::of::<LogOptions>("LOG_OPTIONS"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(3);
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(3)
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/tfidf.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
-        prepare_text(&self.text, run)?;
-        documents::prepare(&self.documents, run)
+        prepare_text(&self.map.text, run)?;
+        prepare_documents(&self.documents, run)
     }
 }

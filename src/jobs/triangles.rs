@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::adjacency::prepare_graph;
-use crate::driver::{Job, Plan, Run, Script};
+use super::NO_WEIGHTS;
+use super::reading::prepare_graph;
+use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::triangles::{CLUSTERING_COUNTER, CLUSTERING_UNITS};
 use crate::graph::{GraphOptions, GroupOptions, MemoryOptions};
 use crate::task::COUNTER_GROUP;
@@ -23,12 +24,16 @@ pub struct Triangles {
 }
 
 impl Job for Triangles {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/triangles.sh"))
-    }
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
+        Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
+        Variable::of::<GroupOptions>("GROUP_OPTIONS"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(2);
+    const REFUSED: &[Refusal] = &[NO_WEIGHTS];
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(2)
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/triangles.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::tables::settle_tables;
-use crate::driver::{InputFile, Job, Run, Script};
-use crate::table::{DateOrder, DateOrderSearch, KeyedLayout, SecondarySortOptions};
+use super::reading::{date_order, settle_tables};
+use crate::driver::{Job, Run, Script, Variable};
+use crate::table::{ColumnOptions, KeyedLayout, SecondarySortOptions, TimeOptions};
 
 /// Put each key's readings in order of time: key→time→value
 #[derive(clap::Args)]
@@ -17,8 +17,13 @@ pub struct SecondarySort {
 }
 
 impl Job for SecondarySort {
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<ColumnOptions>("COLUMN_OPTIONS"),
+        Variable::of::<TimeOptions>("TIME_OPTIONS"),
+    ];
+
     fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/secondary-sort.sh"))
+        Script::BuiltIn(include_str!("../../scripts/secondary-sort.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
@@ -33,11 +38,4 @@ impl Job for SecondarySort {
             Ok((options, keyed.layout))
         })
     }
-}
-
-/// Reads past the head only while its dates leave the order open.
-fn date_order(file: &InputFile, keyed: KeyedLayout) -> Result<Option<DateOrder>> {
-    let (mut search, mut lines) = (DateOrderSearch::new(keyed), file.lines()?);
-    while lines.next_block()? && search.read(lines.block()) {}
-    Ok(search.found())
 }

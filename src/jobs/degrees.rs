@@ -5,11 +5,25 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::CombinerOption;
-use super::adjacency::prepare_graph;
+use super::NO_WEIGHTS;
+use super::reading::prepare_graph;
 use crate::classroom::chart::ChartOption;
-use crate::driver::{Job, Plan, Run, Script};
+use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::messages::MessageOptions;
 use crate::graph::{Direction, DirectionOptions, GraphOptions, MemoryOptions};
+use crate::task::CombineOptions;
+
+/// The options of `degree_map`.
+#[derive(clap::Args)]
+pub struct MapOptions {
+    #[command(flatten)]
+    pub direction: DirectionOptions,
+    /// The lists hold each edge both ways: count it once at each end
+    #[arg(long)]
+    pub undirected: bool,
+    #[command(flatten)]
+    pub messages: MessageOptions,
+}
 
 /// Count the nodes of each degree: degree→nodes
 #[derive(clap::Args)]
@@ -33,12 +47,17 @@ pub struct Degrees {
 }
 
 impl Job for Degrees {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/degrees.sh"))
-    }
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
+        Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
+        Variable::of::<DirectionOptions>("DIRECTION_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(2);
+    const REFUSED: &[Refusal] = &[NO_WEIGHTS];
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(2)
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/degrees.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {

@@ -7,14 +7,15 @@ use anyhow::{Result, ensure};
 use itertools::Itertools;
 
 use super::CombinerOption;
-use super::adjacency::prepare_graph;
+use super::NO_WEIGHTS;
+use super::reading::prepare_graph;
 use crate::classroom::chart::ChartOption;
-use crate::driver::{Job, Plan, RoundOptions, Run, Script};
+use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::messages::MessageOptions;
 use crate::graph::rank::{self, Mass, SurferOptions};
 use crate::graph::teleport::TeleportOptions;
 use crate::graph::{GraphOptions, MemoryOptions};
-use crate::task::COUNTER_GROUP;
+use crate::task::{COUNTER_GROUP, CombineOptions};
 
 /// Without a jump the ranks may go round for ever.
 const DEFAULT_MAX_ROUNDS: u32 = 1000;
@@ -68,12 +69,17 @@ pub struct PageRank {
 }
 
 impl Job for PageRank {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/pagerank.sh"))
-    }
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
+        Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
+        Variable::of::<SurferOptions>("SURFER_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(2);
+    const REFUSED: &[Refusal] = &[NO_WEIGHTS];
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(2)
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/pagerank.sh"))
     }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
@@ -91,6 +97,7 @@ impl Job for PageRank {
 
         let seeds = self.teleport.names()?.unwrap_or_default();
         run.variables.set("SEEDS", seeds.len());
+        run.variables.set("TELEPORT_OPTIONS", "");
         if !seeds.is_empty() {
             ensure!(!self.surfer.simplified, "--simplified has no jump for --teleport to steer");
             run.ship(SHIPPED_SEEDS, &bstr::join("\n", &seeds))?;

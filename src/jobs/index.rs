@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{SHIPPED_STOPWORDS, documents, prepare_text};
-use crate::driver::{Job, Plan, Run, Script};
+use super::reading::prepare_documents;
+use super::{SHIPPED_STOPWORDS, prepare_text};
+use crate::driver::{Job, Plan, Run, Script, Variable};
 use crate::search::store::{self, Description};
 use crate::search::{DOCUMENTS_COUNTER, LENGTH_COUNTER, PostingOptions, with_retrieval_defaults};
 use crate::task::{COUNTER_GROUP, CombineOptions};
@@ -25,6 +26,36 @@ enum Method {
     Buffered,
 }
 
+/// The options of `index_map`.
+#[derive(clap::Args)]
+pub struct MapOptions {
+    #[command(flatten)]
+    pub postings: PostingOptions,
+    #[command(flatten)]
+    pub text: TextOptions,
+    #[command(flatten)]
+    pub combine: CombineOptions,
+}
+
+/// The options of `index_buffered_map`, which does not combine.
+#[derive(clap::Args)]
+pub struct BufferedMapOptions {
+    #[command(flatten)]
+    pub postings: PostingOptions,
+    #[command(flatten)]
+    pub text: TextOptions,
+}
+
+/// The options of `documents_map`.
+#[derive(clap::Args)]
+pub struct DocumentsMapOptions {
+    /// Add the number of terms in each document
+    #[arg(long)]
+    pub lengths: bool,
+    #[command(flatten)]
+    pub text: TextOptions,
+}
+
 /// Build an inverted index: term→doc:tf doc:tf …
 #[derive(clap::Args)]
 #[command(
@@ -36,25 +67,27 @@ pub struct Index {
     #[arg(long, default_value = "value-to-key")]
     method: Method,
     #[command(flatten)]
-    postings: PostingOptions,
+    map: MapOptions,
     #[command(flatten)]
-    text: TextOptions,
-    #[command(flatten)]
-    combine: CombineOptions,
-    #[command(flatten, next_help_heading = "Documents")]
     documents: DocumentOptions,
 }
 
 impl Job for Index {
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<TextOptions>("TEXT_OPTIONS"),
+        Variable::of::<PostingOptions>("POSTING_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+    ];
+
     fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/index.sh"))
+        Script::BuiltIn(include_str!("../../scripts/index.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         // Only a folder has a place for the documents' lengths.
         run.variables.set("STORED", if run.options.output.is_some() { "true" } else { "" });
-        prepare_text(&self.text, run)?;
-        documents::prepare(&self.documents, run)
+        prepare_text(&self.map.text, run)?;
+        prepare_documents(&self.documents, run)
     }
 
     fn finish(&self, run: &Run, plan: &Plan, result: &Path) -> Result<()> {
@@ -64,7 +97,7 @@ impl Job for Index {
         let counter = |name| anyhow::Ok(plan.counter(DOCUMENTS_STEP, COUNTER_GROUP, name)? as u64);
         let description = Description {
             text: self.as_used(run)?,
-            positions: self.postings.positions,
+            positions: self.map.postings.positions,
             documents: counter(DOCUMENTS_COUNTER)?,
             total_length: counter(LENGTH_COUNTER)?,
         };
@@ -79,7 +112,7 @@ impl Job for Index {
 impl Index {
     /// The text options with the stop words spelled out, since their file may change or go.
     fn as_used(&self, run: &Run) -> Result<TextOptions> {
-        let text = with_retrieval_defaults(self.text.clone());
+        let text = with_retrieval_defaults(self.map.text.clone());
         let list = match text.stopwords.clone().unwrap_or(Stopwords::None) {
             Stopwords::File(_) => Stopwords::File(run.scratch(SHIPPED_STOPWORDS)?),
             list => list,

@@ -3,9 +3,11 @@
 use anyhow::Result;
 
 use super::cooccur::Counting;
-use crate::cooccur::{PairFilter, PmiMapOptions};
-use crate::driver::{Job, Run, Script};
+use crate::cooccur::{NeighbourOptions, PairFilter, PmiMapOptions};
+use crate::driver::{Job, Run, Script, Variable};
 use crate::logarithm::LogOptions;
+use crate::task::CombineOptions;
+use crate::text::TextOptions;
 
 /// Score neighbours by pointwise mutual information: a→b→pmi→count
 #[derive(clap::Args)]
@@ -25,12 +27,17 @@ pub struct Pmi {
 }
 
 impl Job for Pmi {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/pmi.sh"))
-    }
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
+        Variable::of::<TextOptions>("TEXT_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+        Variable::of::<PairFilter>("PAIR_FILTER"),
+        Variable::of::<LogOptions>("LOG_OPTIONS"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(3);
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(3)
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/pmi.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {

@@ -3,8 +3,19 @@
 use anyhow::{Result, ensure};
 
 use super::{CombinerOption, prepare_text};
-use crate::cooccur::{MapOptions, PairFilter};
-use crate::driver::{Job, Run, Script};
+use crate::cooccur::{MapOptions, NeighbourOptions, PairFilter, PmiMapOptions};
+use crate::driver::{Job, Run, Script, Variable};
+use crate::task::CombineOptions;
+use crate::text::TextOptions;
+
+/// The options of `pairs_map` and `stripes_map`.
+#[derive(clap::Args)]
+pub struct CountMapOptions {
+    #[command(flatten)]
+    pub map: MapOptions,
+    #[command(flatten)]
+    pub pmi: PmiMapOptions,
+}
 
 /// Count how often two words are neighbours: a→b→count
 #[derive(clap::Args)]
@@ -19,12 +30,16 @@ pub struct Cooccur {
 }
 
 impl Job for Cooccur {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/cooccur.sh"))
-    }
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
+        Variable::of::<TextOptions>("TEXT_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+        Variable::of::<PairFilter>("PAIR_FILTER"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(3);
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(3)
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/cooccur.sh"))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {

@@ -4,10 +4,20 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::adjacency::prepare_graph;
-use crate::driver::{Job, Plan, RoundOptions, Run, Script};
-use crate::graph::GraphOptions;
+use super::NO_WEIGHTS;
+use super::reading::prepare_graph;
+use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::graph::{GraphOptions, ReaderOptions};
 use crate::task::{COUNTER_GROUP, CombineOptions};
+
+/// The options of `components_map`.
+#[derive(clap::Args)]
+pub struct MapOptions {
+    #[command(flatten)]
+    pub read: ReaderOptions,
+    #[command(flatten)]
+    pub combine: CombineOptions,
+}
 
 /// Find the connected components, ignoring direction: node→smallest node of its component
 #[derive(clap::Args)]
@@ -22,8 +32,14 @@ pub struct Components {
 }
 
 impl Job for Components {
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+    ];
+    const REFUSED: &[Refusal] = &[NO_WEIGHTS];
+
     fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../../scripts/components.sh"))
+        Script::BuiltIn(include_str!("../../scripts/components.sh"))
     }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {

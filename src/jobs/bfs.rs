@@ -1,0 +1,53 @@
+//! `mrp bfs`, and the options that `sssp` shares with it.
+
+use anyhow::Result;
+
+use super::NO_WEIGHTS;
+use super::reading::prepare_graph;
+use crate::driver::{Job, Refusal, RoundOptions, Run, Script, Variable};
+use crate::graph::route::{AnswerOptions, SearchOptions, StartOptions};
+use crate::graph::{GraphOptions, MemoryOptions};
+use crate::task::CombineOptions;
+
+#[derive(clap::Args)]
+pub(super) struct PathOptions {
+    #[command(flatten)]
+    search: SearchOptions,
+    #[command(flatten)]
+    pub rounds: RoundOptions,
+    #[command(flatten)]
+    pub graph: GraphOptions,
+    #[command(flatten)]
+    memory: MemoryOptions,
+}
+
+/// Count the hops from one node to each other: node→distance, or inf
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mrp bfs links.txt.gz --source 367 --target 5 --paths")]
+pub struct Bfs {
+    #[command(flatten)]
+    options: PathOptions,
+}
+
+impl Job for Bfs {
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
+        Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
+        Variable::of::<StartOptions>("START_OPTIONS"),
+        Variable::of::<AnswerOptions>("ANSWER_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+    ];
+    const REFUSED: &[Refusal] = &[NO_WEIGHTS];
+
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/bfs.sh"))
+    }
+
+    fn rounds(&self) -> Option<(String, RoundOptions)> {
+        Some(("bfs".into(), self.options.rounds))
+    }
+
+    fn prepare(&self, run: &mut Run) -> Result<()> {
+        prepare_graph(&self.options.graph, run)
+    }
+}

@@ -1,0 +1,33 @@
+//! `mrp sssp`.
+
+use anyhow::Result;
+
+use super::bfs::{Bfs, PathOptions};
+use super::reading::prepare_weighted_graph;
+use crate::driver::{Job, RoundOptions, Run, Script, Variable};
+
+/// Find the shortest weighted paths from one node: node→distance, or inf
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  mrp sssp roads.csv --weight km --undirected --source Rome --paths"
+)]
+pub struct Sssp {
+    #[command(flatten)]
+    options: PathOptions,
+}
+
+impl Job for Sssp {
+    const VARIABLES: &[Variable] = Bfs::VARIABLES;
+
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/sssp.sh"))
+    }
+
+    fn rounds(&self) -> Option<(String, RoundOptions)> {
+        Some(("sssp".into(), self.options.rounds))
+    }
+
+    fn prepare(&self, run: &mut Run) -> Result<()> {
+        prepare_weighted_graph(&self.options.graph, run)
+    }
+}

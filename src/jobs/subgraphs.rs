@@ -1,0 +1,65 @@
+//! `mrp subgraphs`.
+
+use anyhow::Result;
+
+use super::NO_WEIGHTS;
+use super::reading::prepare_graph;
+use crate::driver::{Job, Refusal, Run, Script, Variable};
+use crate::graph::{GraphOptions, GraphSize, GroupOptions, MemoryOptions, PatternOptions};
+
+/// The options of `partition_map`, which `triangles` uses too.
+#[derive(clap::Args)]
+pub struct PartitionOptions {
+    /// The number of nodes in the pattern
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(2..=5))]
+    pub corners: u8,
+    #[command(flatten)]
+    pub groups: GroupOptions,
+    #[command(flatten)]
+    pub memory: MemoryOptions,
+    #[command(flatten)]
+    pub size: GraphSize,
+}
+
+/// The options of `matches_reduce`.
+#[derive(clap::Args)]
+pub struct MatchOptions {
+    /// The number of nodes in a match
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(2..=5))]
+    pub corners: u8,
+}
+
+/// Find each occurrence of a small pattern: node→node→…
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mrp subgraphs friends.csv --pattern a-b,b-c,c-d,d-a --count")]
+pub struct Subgraphs {
+    #[command(flatten)]
+    pattern: PatternOptions,
+    #[command(flatten)]
+    groups: GroupOptions,
+    #[command(flatten)]
+    memory: MemoryOptions,
+    #[command(flatten)]
+    graph: GraphOptions,
+}
+
+impl Job for Subgraphs {
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
+        Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
+        Variable::of::<GroupOptions>("GROUP_OPTIONS"),
+        Variable::of::<PatternOptions>("PATTERN_OPTIONS"),
+    ];
+    const REFUSED: &[Refusal] = &[NO_WEIGHTS];
+
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/subgraphs.sh"))
+    }
+
+    fn prepare(&self, run: &mut Run) -> Result<()> {
+        run.variables.set("CORNERS", self.pattern.pattern.corners());
+        // The work depends on the matches, so even a small file is worth every core.
+        run.options.reducers.get_or_insert(std::thread::available_parallelism()?);
+        prepare_graph(&self.graph, run)
+    }
+}

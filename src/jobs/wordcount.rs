@@ -1,0 +1,47 @@
+//! `mrp wordcount`.
+
+use anyhow::Result;
+
+use super::{CombinerOption, prepare_text};
+use crate::driver::{Job, Run, Script, Variable};
+use crate::task::CombineOptions;
+use crate::text::{NgramOptions, TextOptions};
+
+/// The options of `wc_map`.
+#[derive(clap::Args)]
+pub struct MapOptions {
+    #[command(flatten)]
+    pub text: TextOptions,
+    #[command(flatten)]
+    pub ngram: NgramOptions,
+    #[command(flatten)]
+    pub combine: CombineOptions,
+}
+
+/// Count each word: word→count
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  mrp wordcount books/ --stopwords english --top 20")]
+pub struct WordCount {
+    #[command(flatten)]
+    map: MapOptions,
+    #[command(flatten)]
+    combiner: CombinerOption,
+}
+
+impl Job for WordCount {
+    const VARIABLES: &[Variable] = &[
+        Variable::of::<TextOptions>("TEXT_OPTIONS"),
+        Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+        Variable::of::<NgramOptions>("NGRAM_OPTIONS"),
+    ];
+    const RANKED_FIELD: Option<usize> = Some(2);
+
+    fn script(&self) -> Script {
+        Script::BuiltIn(include_str!("../../scripts/wordcount.sh"))
+    }
+
+    fn prepare(&self, run: &mut Run) -> Result<()> {
+        run.keep_files_whole = self.map.ngram.spans_lines();
+        prepare_text(&self.map.text, run)
+    }
+}
