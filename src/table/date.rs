@@ -1,6 +1,8 @@
 //! Dates and times of day, as programs and spreadsheets print them.
 
+use bstr::ByteSlice;
 use jiff::civil;
+use jiff::fmt::strtime::{self, BrokenDownTime};
 
 const MONTHS: [&str; 12] = [
     "january",
@@ -19,7 +21,7 @@ const MONTHS: [&str; 12] = [
 const WEEKDAYS: [&str; 7] =
     ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
 /// Attoseconds, which leaves room for any date in 128 bits.
-const MOST_DECIMALS: usize = 18;
+pub(super) const MOST_DECIMALS: usize = 18;
 
 /// How to read a date such as 01/02/03.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -38,11 +40,18 @@ impl DateOrder {
 
 /// A date, a time of day, or both.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Moment {
+pub(super) struct Moment<'a> {
     pub day: Option<Day>,
     pub clock: Clock,
+    pub zone: Option<Zone<'a>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Zone<'a> {
     /// Seconds east of UTC.
-    pub offset: Option<i32>,
+    Offset(i32),
+    /// `Europe/Rome` or `PST`.
+    Named(&'a [u8]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,6 +59,8 @@ pub(super) enum Day {
     Known(civil::Date),
     /// What it is in each of [`DateOrder::ALL`].
     ByOrder([Option<civil::Date>; 3]),
+    /// The same for a form in which the day comes first, unless another order is known.
+    UsuallyDmy([Option<civil::Date>; 3]),
 }
 
 /// Seconds since midnight, and `fraction` × 10^-`decimals` more.
@@ -58,12 +69,14 @@ pub(super) struct Clock {
     pub seconds: u32,
     pub fraction: u64,
     pub decimals: u32,
+    /// It is second 60 of a minute, which `seconds` cannot tell from the next minute's first.
+    pub is_leap: bool,
 }
 
-impl Moment {
+impl<'a> Moment<'a> {
     /// `None` unless all of `text` is a real date or time.
     #[inline]
-    pub fn parse<'a>(text: &'a [u8]) -> Option<Self> {
+    pub fn parse(text: &'a [u8]) -> Option<Self> {
         let text = text.trim_ascii();
         let whole = |form: fn(&mut Cursor<'a>) -> Option<Self>| {
             let mut cursor = Cursor(text);
@@ -73,6 +86,39 @@ impl Moment {
             .or_else(|| whole(Cursor::date_and_clock))
             .or_else(|| whole(Cursor::as_in_ctime))
             .or_else(|| whole(Cursor::clock_alone))
+    }
+
+    /// Reads `text` by a format of `strptime`.
+    pub fn with_format(text: &'a [u8], format: &str) -> Result<Self, jiff::Error> {
+        let text = text.trim_ascii();
+        let mut parts = strtime::parse(format, text)?;
+        if let Some(instant) = parts.timestamp() {
+            parts = instant.into();
+        }
+        parts.set_hour(parts.hour().or(Some(0)))?;
+        if parts.month().is_some() {
+            // A leap year has every day that a date without a year can name.
+            parts.set_year(parts.year().or(Some(2000)))?;
+            parts.set_day(parts.day().or(Some(1)))?;
+        }
+        let time = parts.to_time()?;
+        let day = match parts.to_date() {
+            Err(_) if BrokenDownTime::from(time).to_string(format).is_ok() => None,
+            date => Some(Day::Known(date?)),
+        };
+        // jiff reads second 60 as 59, so this asks whether some `60` stands where the seconds do.
+        let is_leap = time.second() == 59
+            && text.find_iter("60").any(|at| {
+                let changed = [&text[..at], b"00", &text[at + 2..]].concat();
+                strtime::parse(format, changed).is_ok_and(|parts| parts.second() == Some(0))
+            });
+        let seconds = time.duration_since(civil::Time::MIN).as_secs() as u32 + u32::from(is_leap);
+        let clock =
+            Clock { seconds, fraction: time.subsec_nanosecond() as u64, decimals: 9, is_leap };
+        let name =
+            parts.iana_time_zone().and_then(|name| text[text.find(name)?..].get(..name.len()));
+        let offset = parts.offset().map(|offset| Zone::Offset(offset.seconds()));
+        Ok(Self { day, clock, zone: offset.or(name.map(Zone::Named)) })
     }
 
     /// A shortcut for `2024-01-05 10:30:00`, perhaps with `T` and `Z`.
@@ -90,10 +136,11 @@ impl Moment {
             && hour < 24
             && minute < 60
             && second < 60;
-        let day = date((100 * pair(0)? + pair(2)?, 4), pair(5)?, pair(8)?).filter(|_| is_usual)?;
+        let day = date((100 * pair(0)? + pair(2)?, 4), (pair(5)?, 2), (pair(8)?, 2))
+            .filter(|_| is_usual)?;
         let clock =
             Clock { seconds: (3600 * hour + 60 * minute + second) as u32, ..Clock::default() };
-        Some(Self { day: Some(Day::Known(day)), clock, offset: end.first().map(|_| 0) })
+        Some(Self { day: Some(Day::Known(day)), clock, zone: end.first().map(|_| Zone::Offset(0)) })
     }
 }
 
@@ -104,64 +151,64 @@ type Digits = (u64, usize);
 #[derive(Clone, Copy)]
 struct Cursor<'a>(&'a [u8]);
 
-impl Cursor<'_> {
-    fn date_and_clock(&mut self) -> Option<Moment> {
+impl<'a> Cursor<'a> {
+    fn date_and_clock(&mut self) -> Option<Moment<'a>> {
+        let text = self.0;
         let day = self.attempt(Self::numeric_date).or_else(|| self.date_with_month_name())?;
         if self.0.is_empty() {
-            return Some(Moment { day: Some(day), clock: Clock::default(), offset: None });
+            return Some(Moment { day: Some(day), clock: Clock::default(), zone: None });
         }
-        self.skip(b"Tt ,:_").then_some(())?;
-        Some(Moment {
-            day: Some(day),
-            clock: self.clock(b":.")?,
-            offset: self.attempt(Self::offset),
-        })
+        let separators: &[u8] = match self.one_of(b"Tt ,:_")? {
+            // In `Jan 5 10:15:00`, 10 is not the year.
+            b':' if text[..text.len() - self.0.len()].contains(&b' ') => return None,
+            // In ISO 8601, `T10.50` is half past ten.
+            b'T' | b't' if self.0.get(5) != Some(&b'.') => b":",
+            _ => b":. ",
+        };
+        self.skip(b"Tt ,_");
+        Some(Moment { day: Some(day), clock: self.clock(separators)?, zone: self.zone() })
     }
 
     /// `Fri Jan  5 10:00:00 2024`, perhaps with a zone before or after the year.
-    fn as_in_ctime(&mut self) -> Option<Moment> {
+    fn as_in_ctime(&mut self) -> Option<Moment<'a>> {
         self.attempt(|rest| rest.name(&WEEKDAYS));
-        let (month, (day, _)) = (self.name(&MONTHS)?, self.digits()?);
+        let (month, day) = (self.name(&MONTHS)?, self.digits()?);
         self.skip(b" ");
-        let (clock, offset) = (self.clock(b":")?, self.attempt(Self::offset));
+        let (clock, zone) = (self.clock(b":")?, self.zone());
         self.skip(b" ");
         let day = Day::Known(date(self.digits()?, month, day)?);
-        Some(Moment {
-            day: Some(day),
-            clock,
-            offset: offset.or_else(|| self.attempt(Self::offset)),
-        })
+        Some(Moment { day: Some(day), clock, zone: zone.or_else(|| self.zone()) })
     }
 
-    fn clock_alone(&mut self) -> Option<Moment> {
+    fn clock_alone(&mut self) -> Option<Moment<'a>> {
         self.0
             .first_chunk::<3>()
             .filter(|start| start.contains(&b':') || self.0.ends_with(b"M"))?;
-        Some(Moment { day: None, clock: self.clock(b":")?, offset: None })
+        Some(Moment { day: None, clock: self.clock(b":")?, zone: None })
     }
 
     #[inline]
     fn numeric_date(&mut self) -> Option<Day> {
         let first = self.digits()?;
         if let (number, 8) = first {
-            return date((number / 10_000, 4), number / 100 % 100, number % 100).map(Day::Known);
+            let (month, day) = ((number / 100 % 100, 2), (number % 100, 2));
+            return date((number / 10_000, 4), month, day).map(Day::Known);
         }
-        let separator = self.one_of(b"-/.")?;
+        let separator = self.one_of(b"-/. ")?;
         let second = self.digits()?;
         if self.0.is_empty() && separator != b'.' {
             let (year, month) = if first.1 == 4 { (first, second) } else { (second, first) };
-            return date(year, month.0, 1).filter(|_| year.1 == 4).map(Day::Known);
+            return date(year, month, (1, 1)).filter(|_| year.1 == 4).map(Day::Known);
         }
         self.one_of(&[separator])?;
         let third = self.digits()?;
-        let year_first = date(first, second.0, third.0).filter(|_| third.1 <= 2);
+        let year_first = date(first, second, third);
         if first.1 == 4 {
             return year_first.map(Day::Known);
         }
-        let readings = [date(third, second.0, first.0), date(third, first.0, second.0), year_first];
+        let readings = [date(third, second, first), date(third, first, second), year_first];
         readings.iter().any(Option::is_some).then_some(match readings {
-            // Where dates are written with dots, the day comes first.
-            [Some(date), ..] if separator == b'.' && third.1 == 4 => Day::Known(date),
+            [Some(_), ..] if separator == b'.' && third.1 == 4 => Day::UsuallyDmy(readings),
             _ => Day::ByOrder(readings),
         })
     }
@@ -178,11 +225,15 @@ impl Cursor<'_> {
         let before = number(self);
         let month = self.name(&MONTHS)?;
         let found = match before {
-            Some(year @ (_, 4)) => date(year, month, self.digits()?.0),
-            Some((day, _)) => date(self.digits()?, month, day),
+            Some(year @ (_, 4)) => date(year, month, self.digits()?),
+            Some(first) => {
+                let last = self.digits()?;
+                let usual = Some(date(last, month, first)?);
+                return Some(Day::UsuallyDmy([usual, usual, date(first, month, last).or(usual)]));
+            }
             None => match number(self)? {
-                year @ (_, 4) => date(year, month, 1),
-                (day, _) => date(self.digits()?, month, day),
+                year @ (_, 4) => date(year, month, (1, 1)),
+                day => date(self.digits()?, month, day),
             },
         };
         found.map(Day::Known)
@@ -190,11 +241,17 @@ impl Cursor<'_> {
 
     #[inline]
     fn clock(&mut self, separators: &[u8]) -> Option<Clock> {
+        let first = self.digits()?;
+        // One separator serves both parts, since `10:30.50` has a fraction of a minute.
+        let separator = self.0.first().copied().filter(|byte| separators.contains(byte));
         let part = |cursor: &mut Self| {
-            cursor.one_of(separators)?;
-            cursor.digits().filter(|&(_, count)| count == 2).map(|(number, _)| number)
+            let is_column = cursor.one_of(separator.as_slice())? == b' ';
+            let (number, count) = cursor.digits()?;
+            (count == 2 || (count == 1 && is_column)).then_some(number)
         };
-        let (mut hour, minute, second) = match self.digits()? {
+        let (mut hour, minute, second) = match first {
+            // In `10-15`, 15 is more likely the minute than an offset.
+            (_, 1 | 2) if self.0.starts_with(b"-") => return None,
             (hour, 1 | 2) => (hour, self.attempt(part).unwrap_or(0), self.attempt(part)),
             (packed, 4) => (packed / 100, packed % 100, None),
             (packed, 6) => (packed / 10_000, packed / 100 % 100, Some(packed % 100)),
@@ -207,39 +264,57 @@ impl Cursor<'_> {
         }
         // 60 is a leap second, and 24:00 the end of a day.
         let second = second.unwrap_or(0);
-        let is_real =
-            (hour < 24 && minute < 60 && second <= 60) || (hour, minute, second) == (24, 0, 0);
+        let is_real = (hour < 24 && minute < 60 && second <= 60)
+            || (hour, minute, second, fraction) == (24, 0, 0, 0);
         let seconds = (3600 * hour + 60 * minute + second) as u32;
-        is_real.then_some(Clock { seconds, fraction, decimals: decimals as u32 })
+        is_real.then_some(Clock {
+            seconds,
+            fraction,
+            decimals: decimals as u32,
+            is_leap: second == 60,
+        })
     }
 
     fn half_of_day(&mut self) -> Option<u64> {
         self.0.first()?;
         let _ = self.skip(b" ") || self.word("\u{202f}") || self.word("\u{a0}");
         let halves = [("am", 0), ("pm", 12), ("a.m.", 0), ("p.m.", 12)];
-        halves.iter().find(|(name, _)| self.word(name)).map(|&(_, hours)| hours)
+        let (_, hours) = halves.iter().find(|(name, _)| self.word(name))?;
+        (!self.0.first().is_some_and(u8::is_ascii_alphabetic)).then_some(*hours)
     }
 
-    /// `Z`, `UTC`, `+02:00`, `GMT-0500`, perhaps with a zone's name in brackets, which adds nothing.
+    /// An offset, a zone's name, or both, and then the name adds nothing.
+    fn zone(&mut self) -> Option<Zone<'a>> {
+        let (offset, name) = (self.attempt(Self::offset), self.attempt(Self::zone_name));
+        offset.map(Zone::Offset).or(name.map(Zone::Named))
+    }
+
+    fn zone_name(&mut self) -> Option<&'a [u8]> {
+        let name = match self.0 {
+            [b'[', name @ .., b']'] | [b' ', b'(', name @ .., b')'] => {
+                self.0 = &[];
+                return Some(name);
+            }
+            text => text.strip_prefix(b" ")?.split_str(" ").next()?,
+        };
+        self.0 = &self.0[1 + name.len()..];
+        let is_abbreviation = name.len() >= 3 && name.iter().all(u8::is_ascii_uppercase);
+        (name.first()?.is_ascii_uppercase() && (is_abbreviation || name.contains(&b'/')))
+            .then_some(name)
+    }
+
+    /// `Z`, `UTC`, `+02:00` or `GMT-0500`.
     fn offset(&mut self) -> Option<i32> {
         self.0.first()?;
         self.skip(b" ");
         let is_utc = ["z", "utc", "gmt"].iter().any(|name| self.word(name));
-        let seconds = match self.one_of(b"+-") {
-            None => is_utc.then_some(0)?,
-            Some(sign) => {
-                let Clock { seconds, .. } = self.clock(b":").filter(|clock| clock.decimals == 0)?;
-                if sign == b'-' { -(seconds as i32) } else { seconds as i32 }
-            }
-        };
-        if let [b'[', .., b']'] | [b' ', b'(', .., b')'] = self.0 {
-            self.0 = &[];
-        }
-        Some(seconds)
+        let Some(sign) = self.one_of(b"+-") else { return is_utc.then_some(0) };
+        let Clock { seconds, .. } = self.clock(b":").filter(|clock| clock.decimals == 0)?;
+        Some(if sign == b'-' { -(seconds as i32) } else { seconds as i32 })
     }
 
     /// The place from 1 of a name that is written with three letters or more.
-    fn name(&mut self, names: &[&str]) -> Option<u64> {
+    fn name(&mut self, names: &[&str]) -> Option<Digits> {
         let len = self.0.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         let (word, rest) = self.0.split_at(len);
         let is_it = |name: &&str| {
@@ -248,7 +323,7 @@ impl Cursor<'_> {
         let index = names.iter().position(is_it).filter(|_| len >= 3)?;
         self.0 = rest;
         self.skip(b" -/.,");
-        Some(index as u64 + 1)
+        Some((index as u64 + 1, 2))
     }
 
     #[inline]
@@ -293,12 +368,14 @@ impl Cursor<'_> {
 
 /// A year of two digits is one of 1969 to 2068, as in POSIX.
 #[inline]
-fn date(year: Digits, month: u64, day: u64) -> Option<civil::Date> {
+fn date(year: Digits, month: Digits, day: Digits) -> Option<civil::Date> {
     let year = match year {
         (year, 4) => year,
         (year @ 69.., 2) => 1900 + year,
         (year, 2) => 2000 + year,
         _ => return None,
     };
-    civil::Date::new(year as i16, month.try_into().ok()?, day.try_into().ok()?).ok()
+    // Three digits, as in `2024-005`, count the days of the year.
+    (month.1 <= 2 && day.1 <= 2).then_some(())?;
+    civil::Date::new(year as i16, month.0 as i8, day.0 as i8).ok()
 }

@@ -185,7 +185,7 @@ impl Readings {
         if let Some((_, [key, time, value])) = self.picker.next_usual(line)
             && self.missing.is_default()
         {
-            match Time::of_digits(time) {
+            match Time::of_digits(time).filter(|_| self.times.time_format.is_none()) {
                 Some(time) => take(key, time, value),
                 None => take(key, Time::read(time.detached(), self.style, &self.times)?, value),
             }

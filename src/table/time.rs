@@ -10,7 +10,7 @@ use itertools::Itertools;
 use jiff::civil::{self, Date};
 use jiff::tz::TimeZone;
 
-use super::date::{Clock, DateOrder, Day, Moment};
+use super::date::{Clock, DateOrder, Day, MOST_DECIMALS, Moment, Zone};
 use super::digits::is_plain_digits;
 use super::{Decimal, NumberStyle};
 use crate::task::{Field, Text};
@@ -29,6 +29,26 @@ pub struct TimeOptions {
     /// The zone of dates that have no offset, such as UTC, +02:00 or Europe/Rome
     #[arg(long, value_name = "ZONE", value_parser = zone, allow_hyphen_values = true)]
     pub time_zone: Option<TimeZone>,
+
+    /// The form of every time, as for strptime, such as %Y-%j or '%d%m%Y %H%M'
+    #[arg(long, value_name = "FORMAT")]
+    pub time_format: Option<String>,
+}
+
+impl TimeOptions {
+    /// Whether `cell` has the form of a date or a time, even if its order or zone is in doubt.
+    pub fn is_time(&self, cell: &[u8]) -> bool {
+        match &self.time_format {
+            Some(format) => Moment::with_format(cell, format).is_ok(),
+            None => usual_moment(cell).is_some(),
+        }
+    }
+}
+
+/// Eight digits alone are a number, although before a `T` they are a date.
+#[inline(always)]
+fn usual_moment(cell: &[u8]) -> Option<Moment<'_>> {
+    Moment::parse(cell).filter(|_| !cell.trim_ascii().iter().all(u8::is_ascii_digit))
 }
 
 fn zone(name: &str) -> Result<TimeZone> {
@@ -65,7 +85,7 @@ pub struct Time<'a> {
 }
 
 impl<'a> Time<'a> {
-    /// A shortcut for the commonest time: a whole number.
+    /// A shortcut for the commonest time, a whole number. It does not hold under `--time-format`.
     #[inline(always)]
     pub(super) fn of_digits(given: Text<'a>) -> Option<Self> {
         is_plain_digits(given).then_some(Self { given, meaning: None })
@@ -77,7 +97,7 @@ impl<'a> Time<'a> {
         numbers: NumberStyle,
         options: &TimeOptions,
     ) -> Result<Self> {
-        match Self::of_digits(given) {
+        match Self::of_digits(given).filter(|_| options.time_format.is_none()) {
             Some(time) => Ok(time),
             None => Ok(Self { given, meaning: Some(meaning(given, numbers, options)?) }),
         }
@@ -86,54 +106,101 @@ impl<'a> Time<'a> {
 
 #[inline]
 fn meaning(given: Text, numbers: NumberStyle, options: &TimeOptions) -> Result<(Kind, Decimal)> {
-    if let Some(number) = numbers.read_short(given) {
+    let moment = if let Some(format) = &options.time_format {
+        let moment = Moment::with_format(&given, format);
+        Some(
+            moment
+                .map_err(|why| anyhow!("{given:?} does not fit --time-format {format}: {why}"))?,
+        )
+    } else if let Some(number) = numbers.read_short(given) {
         return Ok((Kind::Number, number));
-    }
-    // Eight digits alone are a number, although before a `T` they are a date.
-    let moment =
-        Moment::parse(&given).filter(|_| !given.trim_ascii().iter().all(u8::is_ascii_digit));
-    let Some(Moment { day, clock, offset }) = moment else {
+    } else {
+        usual_moment(&given)
+    };
+    let Some(Moment { day, clock, zone }) = moment else {
         return numbers.read(given).map(|number| (Kind::Number, number)).map_err(|error| {
-            let is_number = super::number::is_number(&given);
-            if is_number { error } else { anyhow!("{given:?} is not a number, a date or a time") }
+            let unknown = "is not a number, a date or a time; --time-format reads other forms";
+            if super::number::is_number(&given) { error } else { anyhow!("{given:?} {unknown}") }
         });
     };
     let date = day.map(|day| settled(day, options.date_order, given)).transpose()?;
-    let (kind, offset) = match (date, offset, &options.time_zone) {
+    let (kind, offset) = match (date, zone, options.time_zone.as_ref()) {
         (None, ..) => (Kind::TimeOfDay, 0),
-        (_, Some(offset), _) => (Kind::Instant, offset),
-        (Some(date), None, Some(zone)) => (Kind::Instant, offset_in(zone, date, clock, given)?),
+        (_, Some(Zone::Offset(offset)), _) => (Kind::Instant, offset),
+        (Some(date), Some(Zone::Named(name)), zone) => (
+            Kind::Instant,
+            offset_by_name(str::from_utf8(name)?, zone, local(date, clock)?, given)?,
+        ),
+        (Some(date), None, Some(zone)) => {
+            (Kind::Instant, offset_in(zone, local(date, clock)?, given)?)
+        }
         (_, None, None) => (Kind::LocalDate, 0),
     };
     let midnight = date.map_or(0, |date| date.duration_since(EPOCH).as_secs());
     let seconds = i128::from(midnight + i64::from(clock.seconds) - i64::from(offset));
+    if clock.is_leap {
+        // It is pressed into a gap before the next minute, which is too narrow for other times.
+        let before_end = i128::from(clock.fraction) - 10i128.pow(clock.decimals);
+        let mut time = Decimal::new(before_end, clock.decimals + MOST_DECIMALS as u32 + 1);
+        time += &Decimal::new(seconds, 0);
+        return Ok((kind, time));
+    }
     let units = seconds * i128::from(10u64.pow(clock.decimals)) + i128::from(clock.fraction);
     Ok((kind, Decimal::new(units, clock.decimals)))
 }
 
 fn settled(day: Day, order: Option<DateOrder>, given: Text) -> Result<Date> {
     match (day, order) {
-        (Day::Known(date), _) => Ok(date),
-        (Day::ByOrder(readings), Some(order)) => readings[order as usize].with_context(|| {
-            format!("{given:?} is no date in the file's order, which --date-order sets")
-        }),
-        (Day::ByOrder(readings), None) => match readings.iter().flatten().all_equal_value() {
-            Ok(&date) => Ok(date),
-            Err(_) => {
-                let choices = DateOrder::ALL.iter().zip(readings).filter_map(|(order, date)| {
-                    Some(format!("{} with --date-order {order:?}", date?).to_lowercase())
-                });
-                bail!("{given:?} is {}; give one of them", { choices }.join(" and "))
+        (Day::Known(date), _) | (Day::UsuallyDmy([Some(date), ..]), None) => Ok(date),
+        (Day::ByOrder(readings) | Day::UsuallyDmy(readings), Some(order)) => {
+            readings[order as usize].with_context(|| {
+                format!("{given:?} is no date in the file's order, which --date-order sets")
+            })
+        }
+        (Day::ByOrder(readings) | Day::UsuallyDmy(readings), None) => {
+            match readings.iter().flatten().all_equal_value() {
+                Ok(&date) => Ok(date),
+                Err(_) => {
+                    let choices =
+                        DateOrder::ALL.iter().zip(readings).filter_map(|(order, date)| {
+                            Some(format!("{} with --date-order {order:?}", date?).to_lowercase())
+                        });
+                    bail!("{given:?} is {}; give one of them", { choices }.join(" and "))
+                }
             }
-        },
+        }
     }
 }
 
-fn offset_in(zone: &TimeZone, date: Date, clock: Clock, given: Text) -> Result<i32> {
+fn local(date: Date, clock: Clock) -> Result<civil::DateTime> {
     let since_midnight = jiff::SignedDuration::from_secs(clock.seconds.into());
-    let local = civil::DateTime::from(date).checked_add(since_midnight)?;
+    Ok(civil::DateTime::from(date).checked_add(since_midnight)?)
+}
+
+/// An abbreviation such as `IST` has several meanings, so it must be one that `zone` uses then.
+fn offset_by_name(
+    name: &str,
+    zone: Option<&TimeZone>,
+    local: civil::DateTime,
+    given: Text,
+) -> Result<i32> {
+    if name.contains('/') {
+        return offset_in(&TimeZone::get(name)?, local, given);
+    }
+    let found = zone.and_then(|zone| {
+        let time = zone.to_ambiguous_timestamp(local);
+        let instants = [time.earlier().ok()?, time.later().ok()?];
+        let mut uses = instants.into_iter().map(|instant| zone.to_offset_info(instant));
+        uses.find(|used| used.abbreviation() == name).map(|used| used.offset().seconds())
+    });
+    found.with_context(|| {
+        format!("{name} in {given:?} can mean several zones; give a --time-zone that uses it on that day, in the form America/Los_Angeles")
+    })
+}
+
+fn offset_in(zone: &TimeZone, local: civil::DateTime, given: Text) -> Result<i32> {
     let instant = zone.to_ambiguous_timestamp(local).unambiguous().ok().with_context(|| {
-        format!("the clocks of --time-zone skip or repeat {given:?}, so it needs its offset")
+        format!("the clocks of its time zone skip or repeat {given:?}, so it needs its offset")
     })?;
     Ok(zone.to_offset(instant).seconds())
 }
@@ -157,7 +224,8 @@ fn write_respelled(kind: Kind, number: &Decimal, given: Text, line: &mut Vec<u8>
     }
     let start = line.len();
     write_sortable(number, line);
-    if !(matches!(line[start], b'a'..=b'y') && line[start + 1..] == *given) {
+    if !(kind == Kind::Number && matches!(line[start], b'a'..=b'y') && line[start + 1..] == *given)
+    {
         line.push(b' ');
         given.write(line);
     }
@@ -244,8 +312,10 @@ impl PossibleOrders {
 
     /// Takes a time into account, and tells whether it is a date whose order could matter.
     pub fn narrow(&mut self, time: &[u8]) -> bool {
-        let Some(Moment { day: Some(Day::ByOrder(readings)), .. }) = Moment::parse(time) else {
-            return false;
+        let readings = match Moment::parse(time).and_then(|moment| moment.day) {
+            Some(Day::ByOrder(readings)) => readings,
+            Some(Day::UsuallyDmy(readings)) if readings[0] != readings[1] => readings,
+            _ => return false,
         };
         self.0 = std::array::from_fn(|order| self.0[order] && readings[order].is_some());
         true
