@@ -21,7 +21,7 @@ Generic options, which must come first:
   -archives A#NAME      The same, unpacked
 
 Options:
-  -input PATH...        Files, folders or globs; .gz, .bz2 and .deflate are decompressed
+  -input PATH...        Files, folders or globs; .gz, .bz2, .zst and .deflate are decompressed
   -output DIR           The folder to make for part-00000... and _SUCCESS
   -mapper COMMAND       Split into words at spaces and quotes, with no shell
   -combiner COMMAND     Run on each map's sorted output

@@ -138,8 +138,8 @@ fn add(path: &Path, ancestors: &mut Vec<PathBuf>, files: &mut Vec<InputFile>) ->
     Ok(())
 }
 
-/// Copies into the work folder, as UTF-8, what tasks could not read in place: streams, and text
-/// in another encoding.
+/// Copies into the work folder, as UTF-8, what tasks could not read in place: streams, text in
+/// another encoding, and compression that some engine lacks.
 pub fn to_utf8_files(mut files: Vec<InputFile>, run: &Run) -> Result<Vec<InputFile>> {
     remote::fetch_small(&mut files, run)?;
     for (index, file) in files.iter_mut().enumerate() {
@@ -155,11 +155,16 @@ fn make_utf8_file(file: &mut InputFile, index: usize, run: &Run) -> Result<()> {
         // A look at it would cost a JVM, and a mapper refuses UTF-16.
         return Ok(());
     }
-    let mut reader = if file.is_standard_input() { Box::new(io::stdin()) } else { file.open()? };
+    let reader = if file.is_standard_input() { Box::new(io::stdin()) } else { file.open()? };
+    let mut reader = local::refuse_packed(reader)?;
     let mut start = Vec::new();
     reader.by_ref().take(2).read_to_end(&mut start)?;
     let is_utf8 = Encoding::for_bom(&start).is_none() && !is_named;
-    if is_utf8 && !file.is_standard_input() && file.path.is_file() {
+    if is_utf8
+        && !file.is_standard_input()
+        && file.path.is_file()
+        && !local::needs_unpacking(&file.path)
+    {
         return Ok(());
     }
     let name = Path::new(&file.name);

@@ -23,7 +23,7 @@ pub enum Engine {
 /// Where a job reads and writes, and how it is run.
 #[derive(clap::Args, Clone, Debug)]
 pub struct JobOptions {
-    /// Files, folders, globs, or - for standard input; .gz and .bz2 are unpacked. On Hadoop, also hdfs:// and other URIs
+    /// Files, folders, globs, or - for standard input; .gz, .bz2 and .zst are unpacked. On Hadoop, also hdfs:// and other URIs
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 

@@ -38,7 +38,7 @@ pub mod tasks;
 pub mod wiring;
 pub mod workspace;
 
-pub use compression::{is_compressed, open};
+pub use compression::{is_compressed, needs_unpacking, open, refuse_packed};
 pub use counters::Counters;
 pub use failure::{TaskFailure, exit_code};
 pub use inputs::is_hidden;

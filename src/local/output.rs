@@ -96,6 +96,7 @@ impl Part {
             Some(Codec::Gzip) => Encoder::Gzip(GzEncoder::new(file, Default::default())),
             Some(Codec::Bzip2) => Encoder::Bzip2(BzEncoder::new(file, Default::default())),
             Some(Codec::Deflate) => Encoder::Deflate(ZlibEncoder::new(file, Default::default())),
+            Some(Codec::Zstd) => anyhow::bail!("zstd is read, but not written"),
         };
         Ok(Part { encoder, path: Some(path), scratch: Vec::new(), records: 0 })
     }

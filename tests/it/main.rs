@@ -6,6 +6,7 @@ mod check_ours;
 mod cluster;
 mod collections;
 mod compare;
+mod compression;
 mod cooccur;
 mod corpus;
 mod diff;

@@ -38,7 +38,7 @@ fn is_packed(path: &Path) -> bool {
 
 fn needs_hadoops_codec(path: &Path) -> bool {
     path.extension()
-        .is_some_and(|suffix| ["snappy", "lz4", "zst", "lzo"].iter().any(|codec| suffix == *codec))
+        .is_some_and(|suffix| ["snappy", "lz4", "lzo"].iter().any(|codec| suffix == *codec))
 }
 
 /// The files that a path or glob of Hadoop's names, to any depth and without the hidden ones.

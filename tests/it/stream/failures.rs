@@ -173,8 +173,8 @@ fn bad_input_is_named() {
         sandbox.write("in/a.gz", bytes);
         sandbox.stream("", "-mapper cat").code(1).stderr(contains("cannot read in/a.gz"));
     }
-    sandbox.write("in/b.zst", "");
-    sandbox.stream("", "-mapper cat").code(5).stderr(contains(".zst files are not supported"));
+    sandbox.write("in/b.lz4", "");
+    sandbox.stream("", "-mapper cat").code(5).stderr(contains(".lz4 files are not supported"));
     sandbox.assert_nothing_left();
 }
 
