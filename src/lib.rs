@@ -2,6 +2,9 @@
 //!
 //! To write a mapper or a reducer of your own, start at [`task`].
 
+#![deny(unsafe_code)]
+
+mod bytes;
 pub mod classroom;
 pub mod cli;
 pub mod cooccur;
@@ -10,7 +13,6 @@ pub mod graph;
 pub mod jobs;
 pub mod local;
 pub mod logarithm;
-mod memory;
 pub mod search;
 pub mod sort;
 pub mod table;

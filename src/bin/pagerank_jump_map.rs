@@ -1,33 +1,37 @@
-//! PageRank in two passes, the second, which needs no reducer. It gives each page its part of the
-//! jumps and of the mass that the first pass lost.
+//! PageRank in two passes, the second, which needs no reducer: p′ = α/N + (1 − α)(m/N + p), where p
+//! is the mass that a page received in the first pass and m is the mass which that pass lost.
 
 use anyhow::Context;
-use mapreduce_patterns::graph::rank::{Jump, JumpOptions};
-use mapreduce_patterns::task::{self, Mapper, Output, Result, Split, Text};
-
-struct SecondPass(Jump);
-
-impl Mapper for SecondPass {
-    const ABOUT: &str = "Read the lines of pagerank_sum_reduce; write node→links→rank";
-    type Options = JumpOptions;
-
-    fn setup(options: JumpOptions, _: &Split) -> Result<Self> {
-        Ok(Self(Jump::new(options)))
-    }
-
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()> {
-        let [node, rest] = line.fields();
-        let last_tab = memchr::memrchr(b'\t', &rest).context("no total at the end")?;
-        let received = rest.slice(last_tab + 1..rest.len()).parse()?;
-        self.0.emit(node, rest.slice(0..last_tab), received, out)
-    }
-
-    fn close(self, out: &mut Output) -> Result<()> {
-        self.0.count(out);
-        Ok(())
-    }
-}
+use mapreduce_patterns::graph::rank::{JumpOptions, Mass, ONE, add, times};
+use mapreduce_patterns::task;
 
 fn main() {
-    task::map::<SecondPass>();
+    let about = "Read the lines of pagerank_sum_reduce; write node→links→rank";
+    task::mapper(about, |JumpOptions { surfer, nodes, lost }, task| {
+        let alpha = surfer.alpha();
+        // α/N + (1 − α)m/N is the same for every page.
+        let jump = (alpha + times(ONE - alpha, lost)) / nodes;
+        let (mut mass, mut change, mut to_send) = (0, 0, 0);
+
+        task.each_node(|page, out| {
+            let (state, received) = page.state.rsplit_once(b'\t').context("no total at the end")?;
+            // A page has a mark if --teleport keeps the jumps away from it.
+            let [old_rank, mark] = state.fields();
+            let (old_rank, received): (Mass, Mass) = (old_rank.parse()?, received.parse()?);
+            surfer.check(page);
+            let rank = times(ONE - alpha, received) + if mark.is_empty() { jump } else { 0 };
+            page.emit_with((rank, mark), out);
+
+            mass = add(mass, rank);
+            change += rank.abs_diff(old_rank);
+            // A later round in a single pass takes its m from this.
+            to_send += rank - rank.checked_rem(page.out_degree()).unwrap_or(rank);
+            Ok(())
+        })?;
+
+        task.out().count("mass", mass as i64);
+        task.out().count("change", change as i64);
+        task.out().count("mass to send", to_send as i64);
+        Ok(())
+    });
 }

@@ -29,7 +29,7 @@ impl Mapper for Share {
         // The rank of a dangling page, and what the division leaves over, count as lost.
         let degree = list_len(&links) as u64;
         let share = rank.checked_div(degree).unwrap_or(0);
-        self.sent = rank::add(self.sent, share * degree)?;
+        self.sent = rank::add(self.sent, share * degree);
 
         emit_record(node, links, state, out);
         if share > 0 {

@@ -1,34 +1,36 @@
-//! PageRank in a single pass, the reducer. The last round has already counted the mass that this
-//! one loses, so a page's sum can be given its jump at once.
+//! PageRank in a single pass, the reducer: p′ = α/N + (1 − α)(m/N + p), where p is the mass that a
+//! page received and m is the mass lost at dangling pages. The last round has already counted m.
 
-use mapreduce_patterns::graph::rank::{self, Jump, JumpOptions};
-use mapreduce_patterns::graph::rounds::Inbox;
-use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
-
-struct NextRank {
-    inbox: Inbox,
-    jump: Jump,
-}
-
-impl Reducer for NextRank {
-    const ABOUT: &str = "Read records and node→mass; write node→links→rank";
-    type Options = JumpOptions;
-
-    fn setup(options: JumpOptions) -> Result<Self> {
-        Ok(Self { inbox: Inbox::default(), jump: Jump::new(options) })
-    }
-
-    fn reduce(&mut self, node: Text, values: &mut Values, out: &mut Output) -> Result<()> {
-        let (record, received) = rank::gather(&mut self.inbox, values)?;
-        self.jump.emit(node, record, received, out)
-    }
-
-    fn close(self, out: &mut Output) -> Result<()> {
-        self.jump.count(out);
-        Ok(())
-    }
-}
+use mapreduce_patterns::graph::rank::{JumpOptions, Mass, ONE, add, times};
+use mapreduce_patterns::task;
 
 fn main() {
-    task::reduce::<NextRank>();
+    let about = "Read records and node→mass; write node→links→rank";
+    task::reducer(about, |JumpOptions { surfer, nodes, lost }, task| {
+        let alpha = surfer.alpha();
+        // α/N + (1 − α)m/N is the same for every page.
+        let jump = (alpha + times(ONE - alpha, lost)) / nodes;
+        let (mut mass, mut change, mut to_send) = (0, 0, 0);
+
+        task.each_node(|inbox, out| {
+            let received = inbox.messages::<Mass>().fold(0, add);
+            let page = inbox.node()?;
+            surfer.check(page);
+            // A page has a mark if --teleport keeps the jumps away from it.
+            let [old_rank, mark] = page.state.fields();
+            let rank = times(ONE - alpha, received) + if mark.is_empty() { jump } else { 0 };
+            page.emit_with((rank, mark), out);
+
+            mass = add(mass, rank);
+            change += rank.abs_diff(old_rank.parse()?);
+            // All that the links cannot carry is the next round's m.
+            to_send += rank - rank.checked_rem(page.out_degree()).unwrap_or(rank);
+            Ok(())
+        })?;
+
+        task.out().count("mass", mass as i64);
+        task.out().count("change", change as i64);
+        task.out().count("mass to send", to_send as i64);
+        Ok(())
+    });
 }

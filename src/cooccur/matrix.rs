@@ -3,7 +3,7 @@
 use hashbrown::HashMap;
 
 use super::{ANY_ID, Cell};
-use crate::memory;
+use crate::bytes::memory;
 use crate::text::{Vocabulary, WordId};
 
 /// What adding to the cell (a, b) means.

@@ -1,7 +1,7 @@
 //! A list for each node, all in one array.
 
 use super::names::Id;
-use crate::memory;
+use crate::bytes::memory;
 
 /// Lists numbered from 0: the "compressed sparse row" layout.
 pub struct Lists<T> {

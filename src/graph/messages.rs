@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::names::small_number;
 use super::neighbours;
-use crate::task::scan::{self, LANES};
+use crate::bytes::scan::{self, LANES};
 use crate::task::{CombineOptions, Combiner, Output, Partial, Scope, Text};
 
 /// In-mapper combining for a mapper that also holds a node's links, which may be millions.

@@ -5,6 +5,7 @@
 //! `--weighted` each is `name:weight`. Names are spelled by [`to_wire`].
 
 mod combiner;
+mod each_edge;
 mod file;
 pub mod forest;
 pub mod label;
@@ -12,6 +13,7 @@ mod lists;
 mod matcher;
 pub mod messages;
 mod names;
+mod node;
 mod options;
 mod partition;
 mod pattern;
@@ -27,6 +29,7 @@ pub use combiner::EdgeCombiner;
 pub use file::{Item, Layout, OwnLists, Reader, ReaderOptions};
 pub use matcher::Matcher;
 pub use names::{Id, Names};
+pub use node::{Inbox, Node, is_record};
 pub use options::{Direction, DirectionOptions, Format, GraphOptions, MemoryOptions};
 pub use partition::{GraphSize, GroupOptions, Part, Partitioner};
 pub use pattern::{Pattern, PatternOptions};

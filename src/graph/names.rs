@@ -1,6 +1,6 @@
 //! Numbers for the nodes that one task has met.
 
-use crate::memory;
+use crate::bytes::memory;
 use crate::task::{Text, short_number};
 use crate::text::Vocabulary;
 

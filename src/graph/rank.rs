@@ -2,11 +2,10 @@
 //!
 //! A page's record is `node→links→rank→mark`. The mark is [`NO_JUMP`] or empty.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 
-use super::list_len;
-use super::rounds::{Inbox, emit_record};
-use crate::task::{Output, Text, Values};
+use super::Node;
+use crate::task::fail;
 
 /// An amount of rank, in units of 10⁻¹⁸.
 pub type Mass = u64;
@@ -45,94 +44,52 @@ pub struct SurferOptions {
     pub simplified: bool,
 }
 
+impl SurferOptions {
+    /// α, which is 0 under `--simplified`.
+    pub fn alpha(self) -> Mass {
+        if self.simplified { 0 } else { self.alpha }
+    }
+
+    /// Ends the task at a page that `--simplified` cannot rank.
+    #[inline]
+    pub fn check(self, page: Node) {
+        if self.simplified && page.links.is_empty() {
+            fail(anyhow!(
+                "key {:?}: this node links nowhere, so its rank would be lost; leave out --simplified",
+                page.name
+            ));
+        }
+    }
+}
+
 /// What a round must know of the whole graph. The script takes it from counters.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct JumpOptions {
     #[command(flatten)]
-    surfer: SurferOptions,
+    pub surfer: SurferOptions,
 
     /// How many nodes a jump can land on: all of them, or those of --teleport
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    nodes: u64,
+    pub nodes: u64,
 
     /// The mass that no link carries in this round, in units of 1e-18
     #[arg(long, value_name = "MASS", value_parser = clap::value_parser!(u64).range(..=ONE))]
-    lost: Mass,
+    pub lost: Mass,
 }
 
-/// Turns the mass that a page received into its next rank, and keeps the round's totals.
-#[derive(Default)]
-pub struct Jump {
-    refuses_dangling: bool,
-    /// 1 − α
-    follow: Mass,
-    /// α/N + (1 − α)m/N
-    landing: Mass,
-    total: Mass,
-    change: Mass,
-    linked: Mass,
-}
-
-impl Jump {
-    /// The rule of one round.
-    pub fn new(JumpOptions { surfer, nodes, lost }: JumpOptions) -> Self {
-        let alpha = if surfer.simplified { 0 } else { surfer.alpha };
-        let follow = ONE - alpha;
-        let landing = (alpha + times(follow, lost)) / nodes;
-        Self { refuses_dangling: surfer.simplified, follow, landing, ..Self::default() }
-    }
-
-    /// Emits `record`, which is `links→rank→mark`, with the rank p′ = α/N + (1 − α)(m/N + p).
-    #[inline]
-    pub fn emit(
-        &mut self,
-        node: Text,
-        record: Text,
-        received: Mass,
-        out: &mut Output,
-    ) -> Result<()> {
-        let [links, old_rank, mark] = record.fields();
-        ensure!(
-            !(self.refuses_dangling && links.is_empty()),
-            "this node links nowhere, so its rank would be lost; leave out --simplified"
-        );
-        let rank = times(self.follow, received) + if mark.is_empty() { self.landing } else { 0 };
-        self.total = add(self.total, rank)?;
-        self.change += rank.abs_diff(old_rank.parse()?);
-        let degree = list_len(&links) as u64;
-        self.linked += rank.checked_div(degree).unwrap_or(0) * degree;
-        emit_record(node, links, (rank, mark), out);
-        Ok(())
-    }
-
-    /// Reports the sum of the ranks, their L1 change, and the mass that links will carry next.
-    pub fn count(&self, out: &mut Output) {
-        out.count("mass", self.total as i64);
-        out.count("change", self.change as i64);
-        out.count("mass to send", self.linked as i64);
-    }
-}
-
-/// A page's record, and the sum of the mass that was sent to it.
+/// A sum of masses. Only records from different runs could take it above [`ONE`], which ends the task.
 #[inline]
-pub fn gather<'a>(inbox: &'a mut Inbox, values: &mut Values) -> Result<(Text<'a>, Mass)> {
-    let mut received = 0;
-    let record =
-        inbox.read(values, |mass| add(received, mass.parse()?).map(|sum| received = sum))?;
-    Ok((record, received))
-}
-
-/// A sum of masses, which only records from different runs could take above [`ONE`].
-#[inline]
-pub fn add(sum: Mass, more: Mass) -> Result<Mass> {
+pub fn add(sum: Mass, more: Mass) -> Mass {
     let sum = sum.saturating_add(more);
-    ensure!(sum <= ONE, "the ranks add up to more than 1; are --nodes and --lost right?");
-    Ok(sum)
+    if sum > ONE {
+        fail(anyhow!("the ranks add up to more than 1; are --nodes and --lost right?"));
+    }
+    sum
 }
 
-/// Rounds down, so that mass is never made. What is dropped counts as lost in the next round.
+/// A fraction of a mass. It rounds down, and what is dropped counts as lost in the next round.
 #[inline]
-fn times(fraction: Mass, mass: Mass) -> Mass {
+pub fn times(fraction: Mass, mass: Mass) -> Mass {
     (u128::from(fraction) * u128::from(mass) / u128::from(ONE)) as Mass
 }
 

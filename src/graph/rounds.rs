@@ -5,7 +5,7 @@
 
 use anyhow::{Result, ensure};
 
-use crate::task::scan::LANES;
+use crate::bytes::scan::LANES;
 use crate::task::{Field, Output, Text, Values};
 
 /// Emits a record.

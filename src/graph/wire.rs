@@ -59,9 +59,7 @@ pub fn list_len(list: &[u8]) -> usize {
 /// The name and the weight in an entry of a weighted list.
 #[inline]
 pub fn name_and_weight(entry: Text<'_>) -> Result<(Text<'_>, Text<'_>)> {
-    let colon = entry.iter().rposition(|&byte| byte == b':');
-    let colon = colon.with_context(|| format!("{entry:?} is not name:weight"))?;
-    Ok((entry.slice(0..colon), entry.slice(colon + 1..entry.len())))
+    entry.rsplit_once(b':').with_context(|| format!("{entry:?} is not name:weight"))
 }
 
 /// The lesser of two weights. Of two spellings of one number, the first in byte order.

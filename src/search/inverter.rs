@@ -6,8 +6,8 @@ use anyhow::Result;
 
 use super::terms::STOPPED;
 use super::{DocId, PostingOptions, Terms};
-use crate::memory;
-use crate::task::scan::LANES;
+use crate::bytes::memory;
+use crate::bytes::scan::LANES;
 use crate::task::{CombineOptions, Field, Scope, Text, fail};
 use crate::text::documents::Document;
 use crate::text::{TextOptions, WordId};

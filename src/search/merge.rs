@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use anyhow::Result;
 
 use super::{DocId, Posting};
-use crate::task::scan::LANES;
+use crate::bytes::scan::LANES;
 use crate::task::{Text, Values, fail};
 
 /// Streams a term's postings in the order of their documents.

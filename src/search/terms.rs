@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::task::{Table, Text};
+use crate::task::{Text, TextMap};
 use crate::text::{Stopwords, TextOptions, Tokenizer, Vocabulary, WordFilter, WordId};
 
 /// Stands for a stop word, which keeps its position so that a phrase cannot match across it.
@@ -20,7 +20,7 @@ pub fn with_retrieval_defaults(mut options: TextOptions) -> TextOptions {
 pub struct Terms {
     tokenizer: Tokenizer,
     filter: WordFilter,
-    term_of_word: Table<WordId>,
+    term_of_word: TextMap<WordId>,
     pub(super) vocabulary: Vocabulary,
 }
 
@@ -31,7 +31,7 @@ impl Terms {
         Ok(Self {
             tokenizer: Tokenizer::new(&unfiltered)?,
             filter: WordFilter::new(options)?,
-            term_of_word: Table::default(),
+            term_of_word: TextMap::default(),
             vocabulary: Vocabulary::default(),
         })
     }
@@ -81,7 +81,7 @@ impl Terms {
 fn learn(
     word: Text,
     filter: &WordFilter,
-    known: &mut Table<WordId>,
+    known: &mut TextMap<WordId>,
     terms: &mut Vocabulary,
 ) -> WordId {
     let term =

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use super::Ties;
 use super::record::{self, Place};
 use super::run::{Run, Storage};
-use crate::memory;
-use crate::task::Text;
-use crate::task::scan::LANES;
+use crate::bytes::memory;
+use crate::bytes::scan::LANES;
+use crate::bytes::{Text, shared_len};
 
 const KEY_BYTES: usize = 12;
 const OFFSET_BITS: u32 = 24;
@@ -178,7 +178,7 @@ fn load_distinctive(entries: &mut [u128], records: &[u8], depth: usize) -> usize
         if differences == 0 && shortest > 16 {
             let key = &place.key(records)[depth..];
             if !key.starts_with(shared) {
-                shared = &shared[..record::shared_len(shared, key)];
+                shared = &shared[..shared_len(shared, key)];
             }
         }
     }

@@ -1,192 +1,264 @@
-//! Merging runs with a tree of losers.
+//! The k-way merge: a tournament among sources whose keys are each in order.
 //!
-//! The tree holds sixteen bytes of each run's next key, taken after the prefix that all keys
-//! share, so that most matches are decided without a branch and without touching the records.
+//! The tree holds sixteen bytes of each source's key, so that most matches are decided without a
+//! branch and without touching the sources.
 
+use std::cmp::Ordering;
 use std::hint::select_unpredictable;
-use std::io;
-use std::sync::mpsc;
 
-use super::record::{self, Record, shared_len};
-use super::run::{Cursor, Run};
-use crate::task::Text;
+use crate::bytes::Text;
 
-/// The length in a head whose key goes on past the window.
-const LONGER: u64 = 17;
-const FINISHED: u64 = 18;
-const BLOCK_LEN: usize = 64 << 10;
+/// The length in a prefix whose key goes on past the window.
+const LONGER: u32 = 17;
+const FINISHED: u32 = 18;
 
-/// The next record of a run.
+/// Something that stands at one of its keys, such as a file at a line.
+pub trait Source {
+    /// The key that it stands at.
+    fn key(&self) -> Text<'_>;
+
+    /// The start of that key. A source with an order of its own overrides this and `compare`.
+    #[inline]
+    fn prefix(&self) -> Prefix {
+        Prefix::new(self.key().packed().swap_bytes(), self.key().len())
+    }
+
+    /// The order of two keys that their prefixes cannot tell apart.
+    fn compare(&self, other: &Self) -> Ordering {
+        self.key().bytes().cmp(other.key().bytes())
+    }
+}
+
+/// The first sixteen bytes of a key, and how many it has.
 #[derive(Clone, Copy, PartialEq)]
-struct Head {
+pub struct Prefix {
     window: u128,
-    /// The key's length in the high half and the run's number in the low half.
+    len: u32,
+}
+
+impl Prefix {
+    const FINISHED: Self = Self { window: u128::MAX, len: FINISHED };
+
+    /// `window` sorts as the bytes do, and has zeros past the key's end.
+    #[inline]
+    pub fn new(window: u128, key_len: usize) -> Self {
+        Self { window, len: key_len.min(LONGER as usize) as u32 }
+    }
+
+    /// The order of the two keys, unless it takes more of their bytes to tell.
+    #[inline]
+    pub fn order(self, other: Self) -> Option<Ordering> {
+        let order = (self.window, self.len).cmp(&(other.window, other.len));
+        (!((self == other) & (self.len == LONGER))).then_some(order)
+    }
+}
+
+/// A source's place in the tournament.
+#[derive(Clone, Copy, PartialEq)]
+struct Entrant {
+    window: u128,
+    /// The prefix's length in the high half and the source's number in the low half.
     rank: u64,
 }
 
-impl Head {
+impl Entrant {
     #[inline]
-    fn finished(run: usize) -> Head {
-        Head { window: u128::MAX, rank: FINISHED << 32 | run as u64 }
+    fn new(prefix: Prefix, source: usize) -> Self {
+        Self { window: prefix.window, rank: u64::from(prefix.len) << 32 | source as u64 }
     }
 
     #[inline]
-    fn of(cursor: &Cursor, run: usize, shared: usize) -> Head {
-        let (window, len) = cursor.place.window(cursor.bytes(), shared);
-        Head { window, rank: (len as u64).min(LONGER) << 32 | run as u64 }
-    }
-
-    #[inline]
-    fn run(self) -> usize {
+    fn source(self) -> usize {
         self.rank as u32 as usize
     }
 
     #[inline]
-    fn len(self) -> u64 {
-        self.rank >> 32
+    fn len(self) -> u32 {
+        (self.rank >> 32) as u32
     }
 
     #[inline]
-    fn beats(self, other: Head, cursors: &[Cursor]) -> bool {
+    fn against(self, other: Self, sources: &[impl Source]) -> Self {
         let tied = self.window == other.window;
-        if tied & (self.len() == LONGER) & (other.len() == LONGER) {
-            return beats_by_whole_key(self.run(), other.run(), cursors);
+        let wins = if tied & (self.len() == LONGER) & (other.len() == LONGER) {
+            wins_by_whole_key(self.source(), other.source(), sources)
+        } else {
+            (self.window < other.window) | (tied & (self.rank < other.rank))
+        };
+        // Choosing field by field compiles to conditional moves.
+        Self {
+            window: select_unpredictable(wins, self.window, other.window),
+            rank: select_unpredictable(wins, self.rank, other.rank),
         }
-        (self.window < other.window) | (tied & (self.rank < other.rank))
     }
 }
 
 #[inline(never)]
-fn beats_by_whole_key(a: usize, b: usize, cursors: &[Cursor]) -> bool {
-    (cursors[a].key(), a) < (cursors[b].key(), b)
+fn wins_by_whole_key(a: usize, b: usize, sources: &[impl Source]) -> bool {
+    sources[a].compare(&sources[b]).then(a.cmp(&b)).is_lt()
 }
 
-/// Gives the least of the runs' next records, again and again; of equal keys, the earlier run's.
-/// Like Hadoop's merge, it does so even if a run is out of order.
-pub struct Merger {
-    cursors: Vec<Cursor>,
-    /// The loser of each match. The children of node `i` are `2i` and `2i + 1`, and run `r` is
-    /// leaf `runs + r`.
-    losers: Vec<Head>,
-    winner: Head,
-    shared: usize,
-    started: bool,
+/// Finds the source with the least key, again and again; of equal keys, the earlier source's.
+/// Like Hadoop's merge, it does so even if a source is out of order.
+///
+/// Take the [`least`](Self::least), move it on, and call [`moved_on`](Self::moved_on).
+pub struct Merge<S> {
+    sources: Vec<S>,
+    /// The winner of each match. The children of node `i` are `2i` and `2i + 1`, and the sources
+    /// are the leaves in the second half.
+    tree: Vec<Entrant>,
+    winner: Entrant,
+    finished: Vec<usize>,
 }
 
-impl Merger {
-    pub(super) fn new(runs: &[Run], buffer_len: usize) -> io::Result<Merger> {
-        let shared = runs.iter().map(Run::shared).min().unwrap_or(0);
-        Merger::of_cursors(runs.iter().map(|run| Cursor::new(run.clone(), buffer_len)), shared)
+impl<S: Source> Default for Merge<S> {
+    fn default() -> Self {
+        Self::new(Vec::new())
+    }
+}
+
+impl<S: Source> Merge<S> {
+    /// Each of the `sources` stands at its first key.
+    pub fn new(sources: Vec<S>) -> Self {
+        let leaves = sources.iter().zip(0..).map(|(source, at)| Entrant::new(source.prefix(), at));
+        let (leaves, winner) = (leaves.collect(), Entrant::new(Prefix::FINISHED, 0));
+        let mut merge = Self { sources, tree: Vec::new(), winner, finished: Vec::new() };
+        merge.play_all(leaves);
+        merge
     }
 
-    /// Runs each of `mergers` on a thread of its own, and merges what they give. A thread ends
-    /// when its records do, or when nobody wants them any more.
-    pub(super) fn above(mergers: Vec<Merger>) -> io::Result<Merger> {
-        let shared = mergers.iter().map(Merger::shared).min().unwrap_or(0);
-        let start = |mut merger: Merger| {
-            let (sender, blocks) = mpsc::sync_channel(2);
-            std::thread::spawn(move || {
-                while let Some(block) = merger.next_block().transpose()
-                    && sender.send(block).is_ok()
-                {}
-            });
-            Cursor::receiving(blocks)
-        };
-        Merger::of_cursors(Vec::from_iter(mergers.into_iter().map(start)).into_iter(), shared)
-    }
-
-    /// Within each cursor, all keys agree on `shared` leading bytes.
-    fn of_cursors(all: impl Iterator<Item = Cursor>, mut shared: usize) -> io::Result<Merger> {
-        let mut cursors = Vec::new();
-        for mut cursor in all {
-            if cursor.advance()? {
-                cursors.push(cursor);
-            }
-        }
-        for cursor in &cursors {
-            shared = shared_len(&cursors[0].key()[..shared], cursor.key());
-        }
-        let count = cursors.len();
-        let mut losers = vec![Head::finished(0); count];
-        let mut winners = losers.clone();
-        winners.extend((0..count).map(|run| Head::of(&cursors[run], run, shared)));
-        for node in (1..count).rev() {
-            let (a, b) = (winners[2 * node], winners[2 * node + 1]);
-            (winners[node], losers[node]) = if a.beats(b, &cursors) { (a, b) } else { (b, a) };
-        }
-        let winner = winners.get(1).copied().unwrap_or(Head::finished(0));
-        Ok(Merger { cursors, losers, winner, shared, started: false })
-    }
-
-    /// The next record, or `None` after the last.
-    #[inline(always)]
-    pub fn next_record(&mut self) -> io::Result<Option<Record<'_>>> {
-        let (previous, started) = (self.winner, std::mem::replace(&mut self.started, true));
-        if started && !self.is_finished() {
-            self.replace_winner()?;
-        }
-        if self.is_finished() {
-            return Ok(None);
-        }
-        let Head { window, .. } = self.winner;
-        let alike = started & (window == previous.window) & (self.winner.len() == previous.len());
-        let repeats_key = (!(alike & (previous.len() == LONGER))).then_some(alike);
-        let cursor = &self.cursors[self.winner.run()];
-        let bytes = Text::within(cursor.bytes(), cursor.place.start..cursor.place.end);
-        Ok(Some(Record { bytes, key_len: cursor.place.key_len, repeats_key }))
-    }
-
-    /// The next records as a run holds them, or `None` after the last.
-    pub(super) fn next_block(&mut self) -> io::Result<Option<Vec<u8>>> {
-        let mut block = Vec::with_capacity(BLOCK_LEN + BLOCK_LEN / 8);
-        while block.len() < BLOCK_LEN
-            && let Some(record) = self.next_record()?
-        {
-            record::append(&mut block, record.key_len, &[record.bytes])?;
-        }
-        Ok((!block.is_empty()).then_some(block))
-    }
-
-    /// Whether it is known that no record is left, as it is at once for runs without records.
+    /// Whether no source has a key left.
     #[inline]
     pub fn is_finished(&self) -> bool {
         self.winner.len() == FINISHED
     }
 
-    /// The length of a prefix that all keys share.
-    pub(super) fn shared(&self) -> usize {
-        self.shared
+    /// The source with the least key.
+    #[inline]
+    pub fn least(&mut self) -> Option<&mut S> {
+        (!self.is_finished()).then(|| &mut self.sources[self.winner.source()])
+    }
+
+    /// The prefix of that key.
+    #[inline]
+    pub fn least_prefix(&self) -> Prefix {
+        Prefix { window: self.winner.window, len: self.winner.len() }
+    }
+
+    /// The same source and the one that comes second, whose key the first may run up to at once.
+    #[inline]
+    pub fn two_least(&mut self) -> Option<(&mut S, Option<&S>)> {
+        let first = self.winner.source();
+        let (mut node, mut second) =
+            (self.sources.len() + first, Entrant::new(Prefix::FINISHED, 0));
+        while node > 1 {
+            second = self.tree[node ^ 1].against(second, &self.sources);
+            node /= 2;
+        }
+        if second.len() == FINISHED {
+            return Some((self.least()?, None));
+        }
+        let [first, second] = self.sources.get_disjoint_mut([first, second.source()]).ok()?;
+        Some((first, Some(second)))
+    }
+
+    /// Says that the least source now stands at a later key or, if `has_key` is false, at its end.
+    #[inline(always)]
+    pub fn moved_on(&mut self, has_key: bool) {
+        let source = self.winner.source();
+        if !has_key {
+            self.finished.push(source);
+        }
+        let prefix = if has_key { self.sources[source].prefix() } else { Prefix::FINISHED };
+        let entrant = Entrant::new(prefix, source);
+        if entrant != self.winner || prefix.len == LONGER {
+            self.replay(entrant);
+        }
+    }
+
+    /// Adds a source while the merge runs. `fill` makes it out of one that has finished.
+    #[inline]
+    pub fn add<T>(&mut self, fill: impl FnOnce(&mut S) -> T) -> T
+    where
+        S: Default,
+    {
+        let source = self.finished.pop().unwrap_or_else(|| self.widen());
+        let outcome = fill(&mut self.sources[source]);
+        self.replay(Entrant::new(self.sources[source].prefix(), source));
+        outcome
+    }
+
+    /// Doubles the number of leaves, and returns one of the new ones.
+    #[cold]
+    fn widen(&mut self) -> usize
+    where
+        S: Default,
+    {
+        let (old, new) = (self.sources.len(), (2 * self.sources.len()).max(1));
+        let mut leaves = self.tree.split_off(old);
+        leaves.extend((old..new).map(|source| Entrant::new(Prefix::FINISHED, source)));
+        self.sources.resize_with(new, S::default);
+        self.finished.extend(old + 1..new);
+        self.play_all(leaves);
+        old
+    }
+
+    fn play_all(&mut self, leaves: Vec<Entrant>) {
+        self.tree = leaves.repeat(2);
+        for node in (1..leaves.len()).rev() {
+            self.tree[node] = self.tree[2 * node].against(self.tree[2 * node + 1], &self.sources);
+        }
+        self.winner = self.tree.get(1).copied().unwrap_or(self.winner);
     }
 
     #[inline(always)]
-    fn replace_winner(&mut self) -> io::Result<()> {
-        let run = self.winner.run();
-        let cursor = &mut self.cursors[run];
-        let mut head = match cursor.advance()? {
-            true => Head::of(cursor, run, self.shared),
-            false => Head::finished(run),
-        };
-        if head == self.winner && head.len() < LONGER {
-            return Ok(());
-        }
-        let mut node = (self.losers.len() + run) / 2;
-        while node > 0 {
-            let rival = self.losers[node];
-            let rival_wins = rival.beats(head, &self.cursors);
-            self.losers[node] = select(rival_wins, head, rival);
-            head = select(rival_wins, rival, head);
+    fn replay(&mut self, mut entrant: Entrant) {
+        let (sources, tree) = (&self.sources[..], &mut self.tree[..]);
+        let mut node = sources.len() + entrant.source();
+        while node > 1 {
+            let pair = &mut tree.as_chunks_mut::<2>().0[node / 2];
+            pair[node % 2] = entrant;
+            entrant = pair[1 - node % 2].against(entrant, sources);
             node /= 2;
         }
-        self.winner = head;
-        Ok(())
+        tree[1] = entrant;
+        self.winner = entrant;
     }
 }
 
-/// Chooses field by field, which compiles to conditional moves.
-#[inline]
-fn select(first: bool, a: Head, b: Head) -> Head {
-    Head {
-        window: select_unpredictable(first, a.window, b.window),
-        rank: select_unpredictable(first, a.rank, b.rank),
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The keys that are left, the least last.
+    impl Source for Vec<String> {
+        fn key(&self) -> Text<'_> {
+            self.last().unwrap().into()
+        }
+    }
+
+    #[test]
+    fn sources_that_join_at_any_time_give_their_least_keys() {
+        let mut random = fastrand::Rng::with_seed(12);
+        let (mut merge, mut plain) = (Merge::<Vec<String>>::default(), Vec::new());
+        for _ in 0..20_000 {
+            if random.usize(..5) == 0 {
+                let len = random.usize(1..8);
+                let key = |_| format!("{}{}", "k".repeat(random.usize(13..18)), random.u32(..30));
+                let mut keys: Vec<_> = (0..len).map(key).collect();
+                keys.sort_by(|a, b| b.cmp(a));
+                plain.extend(keys.clone());
+                plain.sort_by(|a, b| b.cmp(a));
+                merge.add(|source| *source = keys);
+            } else if let Some((least, second)) = merge.two_least() {
+                assert_eq!(least.pop(), plain.pop());
+                let next =
+                    least.last().into_iter().chain(second.and_then(|keys| keys.last())).min();
+                assert_eq!(next, plain.last());
+                let has_key = !least.is_empty();
+                merge.moved_on(has_key);
+            }
+            assert_eq!(merge.is_finished(), plain.is_empty());
+        }
     }
 }

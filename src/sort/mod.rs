@@ -2,7 +2,8 @@
 //!
 //! A [`Sorter`] collects records in a batch that fits the processor's cache and turns each full
 //! batch into sorted [`Run`]s, one per partition. A [`Store`] keeps runs in memory while its
-//! budget lasts and on disk after that. A [`Merger`] reads runs back as one sorted stream.
+//! budget lasts and on disk after that. A [`Merger`] reads runs back as one sorted stream, by
+//! the k-way [`Merge`] that anything else with sorted sources uses too.
 //!
 //! Only runs that arrived next to each other are ever merged, so the order of equal keys depends
 //! on [`Ties`] alone, never on the budget or on timing.
@@ -10,6 +11,7 @@
 mod batch;
 mod lines;
 mod merge;
+mod merger;
 mod record;
 mod run;
 mod store;
@@ -17,9 +19,9 @@ mod store;
 mod tests;
 
 pub use lines::{SortedLines, sort_lines};
-pub use merge::Merger;
+pub use merge::{Merge, Prefix, Source};
+pub use merger::Merger;
 pub use record::Record;
-pub(crate) use record::shared_len;
 pub use run::Run;
 pub use store::{RunWriter, Store};
 
@@ -27,7 +29,7 @@ use std::io;
 
 use batch::Batch;
 
-use crate::task::Text;
+use crate::bytes::Text;
 
 /// The order of records whose keys are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::task::Text;
-use crate::task::scan::LANES;
+use crate::bytes::Text;
+use crate::bytes::scan::LANES;
 
 /// A header is two 16-bit lengths, or this mark followed by two 32-bit ones.
 const LONG_MARK: [u8; 4] = [0xFF; 4];
@@ -104,9 +104,4 @@ pub(super) fn append(buffer: &mut Vec<u8>, key_len: usize, pieces: &[Text]) -> i
         piece.append_to::<LANES>(buffer);
     }
     Ok(())
-}
-
-/// How many leading bytes `a` and `b` share.
-pub(crate) fn shared_len(a: &[u8], b: &[u8]) -> usize {
-    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }

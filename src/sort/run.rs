@@ -10,7 +10,9 @@ use std::sync::mpsc::Receiver;
 use memmap2::MmapMut;
 
 use super::record::{self, Place};
-use crate::memory::{self, HUGE_PAGE};
+use super::{Prefix, Source};
+use crate::bytes::Text;
+use crate::bytes::memory::{self, HUGE_PAGE};
 
 const RELEASE_STEP: u64 = 2 << 20;
 
@@ -102,58 +104,61 @@ impl Run {
     }
 }
 
-/// Blocks of whole records from another thread.
-pub(super) type Blocks = Receiver<io::Result<Vec<u8>>>;
+/// Handover of whole records from another thread.
+pub(super) type Handover = Receiver<io::Result<Vec<u8>>>;
 
-/// Where a cursor's records come from once its buffer is used up.
-enum Source {
+/// Where a reader's records come from once its buffer is used up.
+enum Supply {
     Nowhere,
     /// The part of a run on disk that has not been read, and the offset up to which its space
     /// has been given back.
     Disk(Run, u64),
-    Thread(Blocks),
+    Thread(Handover),
 }
 
 /// A position in a run. It starts before the first record.
-pub(super) struct Cursor {
-    /// The run's own memory, or a buffer that is filled from `source`.
+pub(super) struct RunReader {
+    /// The run's own memory, or a buffer that is filled from `supply`.
     buffer: Arc<Storage>,
     filled: usize,
     pub place: Place,
-    source: Source,
+    /// How many leading bytes of its keys a merge can leave out.
+    pub shared: usize,
+    supply: Supply,
 }
 
-impl Cursor {
-    pub fn new(run: Run, buffer_len: usize) -> Cursor {
+impl RunReader {
+    pub fn new(run: Run, buffer_len: usize) -> RunReader {
         let Range { start, end } = run.range;
         if run.is_on_disk() {
             let len = (end - start).min(buffer_len as u64) as usize;
-            return Cursor::buffered(
+            return RunReader::buffered(
                 vec![0; len],
-                Source::Disk(run, start.next_multiple_of(RELEASE_STEP)),
+                Supply::Disk(run, start.next_multiple_of(RELEASE_STEP)),
             );
         }
         let place = Place { end: start as usize, ..Place::default() };
-        Cursor { buffer: run.storage, filled: end as usize, place, source: Source::Nowhere }
+        RunReader {
+            buffer: run.storage,
+            filled: end as usize,
+            place,
+            shared: 0,
+            supply: Supply::Nowhere,
+        }
     }
 
-    pub fn receiving(blocks: Blocks) -> Cursor {
-        Cursor::buffered(Vec::new(), Source::Thread(blocks))
+    pub fn receiving(blocks: Handover) -> RunReader {
+        RunReader::buffered(Vec::new(), Supply::Thread(blocks))
     }
 
-    fn buffered(buffer: Vec<u8>, source: Source) -> Cursor {
+    fn buffered(buffer: Vec<u8>, supply: Supply) -> RunReader {
         let buffer = Arc::new(Storage::Heap(buffer));
-        Cursor { buffer, filled: 0, place: Place::default(), source }
+        RunReader { buffer, filled: 0, place: Place::default(), shared: 0, supply }
     }
 
     #[inline]
     pub fn bytes(&self) -> &[u8] {
         self.buffer.bytes()
-    }
-
-    #[inline]
-    pub fn key(&self) -> &[u8] {
-        self.place.key(self.bytes())
     }
 
     /// Moves to the next record, if there is one.
@@ -173,13 +178,13 @@ impl Cursor {
 
     #[cold]
     fn refill(&mut self) -> io::Result<bool> {
-        let filled = match (&mut self.source, Arc::get_mut(&mut self.buffer)) {
-            (Source::Disk(run, released), Some(Storage::Heap(buffer))) if !run.range.is_empty() => {
+        let filled = match (&mut self.supply, Arc::get_mut(&mut self.buffer)) {
+            (Supply::Disk(run, released), Some(Storage::Heap(buffer))) if !run.range.is_empty() => {
                 release_read_part(run, released);
                 buffer.copy_within(self.place.end..self.filled, 0);
                 Some(read_more(run, buffer, self.filled - self.place.end)?)
             }
-            (Source::Thread(blocks), Some(Storage::Heap(buffer))) => {
+            (Supply::Thread(blocks), Some(Storage::Heap(buffer))) => {
                 let block = blocks.recv().ok().transpose()?;
                 block.map(|block| {
                     *buffer = block;
@@ -189,11 +194,24 @@ impl Cursor {
             _ => None,
         };
         let Some(filled) = filled else {
-            *self = Cursor::buffered(Vec::new(), Source::Nowhere);
+            *self = RunReader::buffered(Vec::new(), Supply::Nowhere);
             return Ok(false);
         };
         (self.filled, self.place) = (filled, Place::default());
         self.advance()
+    }
+}
+
+impl Source for RunReader {
+    #[inline]
+    fn key(&self) -> Text<'_> {
+        self.place.key(self.bytes()).into()
+    }
+
+    #[inline]
+    fn prefix(&self) -> Prefix {
+        let (window, len) = self.place.window(self.bytes(), self.shared);
+        Prefix::new(window, len)
     }
 }
 

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex};
 
 use super::run::{Run, Storage};
 use super::{Merger, Ties, by_partition, record};
-use crate::task::Text;
+use crate::bytes::{Text, shared_len};
 
 const SMALLEST_BUFFER: usize = 16 << 10;
 const LARGEST_BUFFER: usize = 256 << 10;
@@ -103,7 +103,7 @@ impl Store {
 
     /// Starts a run whose records stay in the order in which they are pushed.
     pub fn writer(&self, partition: u32) -> RunWriter<'_> {
-        RunWriter { output: Output::new(self), partition, shared: None, reserved: 0 }
+        RunWriter { output: Spill::new(self), partition, shared: None, reserved: 0 }
     }
 
     fn reserve(&self, bytes: usize) -> bool {
@@ -113,7 +113,7 @@ impl Store {
     fn spill(&self, runs: Vec<Run>) -> io::Result<Run> {
         let partition = runs[0].partition();
         let mut merger = self.merge(runs)?;
-        let mut output = Output::new(self);
+        let mut output = Spill::new(self);
         while let Some(record) = merger.next_record()? {
             record::append(&mut output.buffer, record.key_len, &[record.bytes])?;
             if output.buffer.len() >= LARGEST_BUFFER {
@@ -132,16 +132,16 @@ impl Store {
 }
 
 /// A run on its way to the end of a spill file.
-struct Output<'a> {
+struct Spill<'a> {
     store: &'a Store,
     buffer: Vec<u8>,
     file: Option<SpillFile>,
     written: u64,
 }
 
-impl<'a> Output<'a> {
+impl<'a> Spill<'a> {
     fn new(store: &'a Store) -> Self {
-        Output { store, buffer: Vec::new(), file: None, written: 0 }
+        Spill { store, buffer: Vec::new(), file: None, written: 0 }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -176,7 +176,7 @@ impl<'a> Output<'a> {
 
 /// Writes one run, in memory while the store has room and on disk after that.
 pub struct RunWriter<'a> {
-    output: Output<'a>,
+    output: Spill<'a>,
     partition: u32,
     /// What all keys so far begin with.
     shared: Option<Vec<u8>>,
@@ -192,7 +192,7 @@ impl RunWriter<'_> {
         record::append(buffer, key_len, pieces)?;
         let key = record::Place::read(buffer, at).expect("it was just written").key(buffer);
         let shared = self.shared.get_or_insert_with(|| key.to_vec());
-        shared.truncate(record::shared_len(shared, key));
+        shared.truncate(shared_len(shared, key));
         if buffer.len() >= self.reserved + LARGEST_BUFFER && !self.stay_in_memory() {
             self.output.flush()?;
             self.output.buffer.shrink_to(2 * LARGEST_BUFFER);
@@ -213,7 +213,7 @@ impl RunWriter<'_> {
     }
 
     fn stay_in_memory(&mut self) -> bool {
-        let Output { store, buffer, file, .. } = &self.output;
+        let Spill { store, buffer, file, .. } = &self.output;
         let stays = file.is_none() && store.reserve(buffer.len() - self.reserved);
         if stays {
             self.reserved = buffer.len();

@@ -26,6 +26,7 @@ mod column;
 mod date;
 mod decimal;
 mod digits;
+mod each_row;
 mod head;
 mod layout;
 mod missing;

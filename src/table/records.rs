@@ -67,7 +67,11 @@ impl Numbers {
 
     /// Hands the key and the number to `take`, unless the line is not data or one is missing.
     #[inline(always)]
-    pub fn read(&mut self, line: Text, mut take: impl FnMut(Text, &Decimal)) -> Result<()> {
+    pub fn read<'a>(
+        &'a mut self,
+        line: Text<'a>,
+        mut take: impl FnMut(Text<'a>, &Decimal),
+    ) -> Result<()> {
         // With a call of its own, each usual kind of row stays in the processor's registers.
         if let Some((index, [key, value])) = self.picker.next_usual(line) {
             if let Some((units, scale)) = self.shorts[index].get() {
@@ -181,7 +185,11 @@ impl Readings {
 
     /// Hands the three to `take`, unless the line is not data or one of them is missing.
     #[inline(always)]
-    pub fn read(&mut self, line: Text, mut take: impl FnMut(Text, Time, Text)) -> Result<()> {
+    pub fn read<'a>(
+        &'a mut self,
+        line: Text<'a>,
+        mut take: impl FnMut(Text<'a>, Time<'a>, Text<'a>),
+    ) -> Result<()> {
         if let Some((_, [key, time, value])) = self.picker.next_usual(line)
             && self.missing.is_default()
         {

@@ -10,7 +10,7 @@ pub const SKIPPED_COUNTER: &str = "bad records skipped";
 const SHOWN_SAMPLES: i64 = 3;
 
 pub(super) struct BadRecords {
-    skip: bool,
+    pub skip: bool,
     skipped: i64,
 }
 

@@ -1,8 +1,12 @@
 //! In-mapper combining within a memory budget.
 
 use std::ops::AddAssign;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{Field, Output, Queue, Sought, Table, Text};
+use anyhow::{Result, ensure};
+
+use super::Output;
+use crate::bytes::{Field, Queue, Sought, Text, TextMap};
 
 /// How long a mapper holds partial results before it emits them.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -46,7 +50,7 @@ pub trait Partial: Default + Field {
     /// Adds a second partial result to the first. With it, [`Combiner::add`] is quicker on many keys.
     const MERGE: Option<fn(&mut Self, Self)> = None;
 
-    /// Memory that it holds outside the table.
+    /// Memory that it holds outside the map.
     #[inline]
     fn heap_bytes(&self) -> usize {
         0
@@ -64,8 +68,8 @@ impl Partial for i64 {
 /// The associative array of in-mapper combining. It emits `key→value` lines in key order, which
 /// leaves the shuffle little to sort.
 pub struct Combiner<V> {
-    table: Table<V>,
-    /// Partial results on their way into a large table.
+    map: TextMap<V>,
+    /// Partial results on their way into a large map.
     queue: Queue<V>,
     scope: Scope,
     budget: usize,
@@ -76,7 +80,7 @@ impl<V: Partial> Combiner<V> {
     /// An empty one.
     pub fn new(options: CombineOptions) -> Self {
         let (scope, budget) = (options.combine, options.budget());
-        Self { table: Table::default(), queue: Queue::default(), scope, budget, heap_bytes: 0 }
+        Self { map: TextMap::default(), queue: Queue::default(), scope, budget, heap_bytes: 0 }
     }
 
     /// `H{key} ← H{key} + value`, or `emit(key, value)` when the scope is `none`.
@@ -96,12 +100,12 @@ impl<V: Partial> Combiner<V> {
     /// As [`update`](Self::update), for a change that may as well be made to a default and merged.
     #[inline(always)]
     pub(crate) fn merge(&mut self, key: Text, out: &mut Output, change: impl FnOnce(&mut V)) {
-        if V::MERGE.is_none() || !Queue::<V>::pays(&self.table, key) {
+        if V::MERGE.is_none() || !Queue::<V>::pays(&self.map, key) {
             return self.update_now(key, out, change);
         }
         let mut partial = V::default();
         change(&mut partial);
-        if self.queue.push(&self.table, key, partial) {
+        if self.queue.push(&self.map, key, partial) {
             self.merge_queue(out);
         }
     }
@@ -117,7 +121,7 @@ impl<V: Partial> Combiner<V> {
 
     #[inline(always)]
     fn update_now(&mut self, key: Text, out: &mut Output, change: impl FnOnce(&mut V)) {
-        let Some(partial) = self.table.get_mut(key) else {
+        let Some(partial) = self.map.get_mut(key) else {
             return self.update_new(key.detached(), out, change);
         };
         let growth = growth_of(partial, change);
@@ -131,15 +135,15 @@ impl<V: Partial> Combiner<V> {
         if self.scope == Scope::None {
             return out.emit((key, partial));
         }
-        self.insert(self.table.sought(key), partial, out);
+        self.insert(self.map.sought(key), partial, out);
     }
 
     #[inline(never)]
     fn merge_queue(&mut self, out: &mut Output) {
         let Some(merge) = V::MERGE else { return };
         let mut queue = std::mem::take(&mut self.queue);
-        queue.prepare(&self.table);
-        queue.drain(|key, more| match self.table.get_sought(key) {
+        queue.prepare(&self.map);
+        queue.drain(|key, more| match self.map.get_sought(key) {
             Some(partial) => {
                 let growth = growth_of(partial, |partial| merge(partial, more));
                 self.count_growth(growth, out);
@@ -152,7 +156,7 @@ impl<V: Partial> Combiner<V> {
     #[inline]
     fn insert(&mut self, key: Sought, partial: V, out: &mut Output) {
         self.heap_bytes += partial.heap_bytes();
-        *self.table.entry_sought(key) = partial;
+        *self.map.entry_sought(key) = partial;
         self.flush_if_full(out);
     }
 
@@ -175,19 +179,19 @@ impl<V: Partial> Combiner<V> {
     /// Emits all that is held. Call it when the task closes.
     pub fn flush(&mut self, out: &mut Output) {
         self.merge_queue(out);
-        self.table.drain_sorted(|key, partial| out.emit((key, partial)));
+        self.map.drain_sorted(|key, partial| out.emit((key, partial)));
         self.heap_bytes = 0;
     }
 
     #[inline]
     fn flush_if_full(&mut self, out: &mut Output) {
-        if self.table.bytes_needed() + self.heap_bytes > self.budget {
+        if self.map.bytes_needed() + self.heap_bytes > self.budget {
             self.flush(out);
         }
     }
 }
 
-/// Makes the change, and returns by how many bytes the memory outside the table grew.
+/// Makes the change, and returns by how many bytes the memory outside the map grew.
 #[inline(always)]
 fn growth_of<V: Partial>(partial: &mut V, change: impl FnOnce(&mut V)) -> isize {
     let before = partial.heap_bytes();
@@ -195,13 +199,19 @@ fn growth_of<V: Partial>(partial: &mut V, change: impl FnOnce(&mut V)) -> isize 
     partial.heap_bytes() as isize - before as isize
 }
 
-/// A forgotten `flush` would lose counts without a word.
+static WAS_DROPPED_UNFLUSHED: AtomicBool = AtomicBool::new(false);
+
+/// Only takes note, since the cause may be an error that is still on its way to the user.
 impl<V> Drop for Combiner<V> {
     fn drop(&mut self) {
-        if !self.table.is_empty() && !std::thread::panicking() {
-            super::fail(anyhow::anyhow!("the mapper closed without flushing its Combiner"));
-        }
+        WAS_DROPPED_UNFLUSHED.fetch_or(!self.map.is_empty(), Relaxed);
     }
+}
+
+/// A forgotten `flush` would lose counts without a word.
+pub(super) fn check_all_flushed() -> Result<()> {
+    ensure!(!WAS_DROPPED_UNFLUSHED.load(Relaxed), "the task closed without flushing its Combiner");
+    Ok(())
 }
 
 #[test]
@@ -213,6 +223,6 @@ fn an_update_sees_what_was_added_before_it() {
         combiner.update(Text::from(&key), &mut out, |count| *count *= 5);
     }
     let mut counts = Vec::new();
-    combiner.table.drain_sorted(|_, count| counts.push(count));
+    combiner.map.drain_sorted(|_, count| counts.push(count));
     assert!(counts == [15; 40_000]);
 }

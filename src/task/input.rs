@@ -4,8 +4,8 @@ use std::io::{self, Read};
 
 use memchr::{memchr, memmem, memrchr2};
 
-use super::Text;
-use super::scan::{self, LANES};
+use crate::bytes::Text;
+use crate::bytes::scan::{self, LANES};
 
 /// Small enough to stay in the processor's second-level cache.
 const BLOCK_BYTES: usize = 256 << 10;

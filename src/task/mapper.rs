@@ -7,73 +7,104 @@ use anyhow::{Context, Result, ensure};
 use super::bad_records::BadRecords;
 use super::encoding::{self, Encoding};
 use super::output::widen_pipe;
-use super::{Input, Output, Split, Text, WithOffsets, fail, options, split, wiring};
+use super::{Input, Output, Split, Text, WithOffsets, combiner, fail, options, split, wiring};
 
-/// The INITIALIZE, MAP and CLOSE of the pseudo-code.
-pub trait Mapper: Sized {
-    /// The first line of `--help`.
-    const ABOUT: &str;
-    /// The command line: a `clap::Args` struct, or `()`.
-    type Options: clap::Args;
+/// The whole of a mapper's `main`. `about` is the first line of `--help`, and `Options` is the
+/// command line: a `clap::Args` struct, or `()`.
+pub fn mapper<Options: clap::Args>(
+    about: &'static str,
+    body: impl FnOnce(Options, &mut MapTask) -> Result<()>,
+) {
+    let run = || {
+        let (options, read) = options::parse(about, options::settled_for_this_file()?)?;
+        let (bad_records, out) = (BadRecords::new(read.skip_bad_records), Output::stdout()?);
+        let mut task = MapTask { input: None, encoding: read.encoding, bad_records, out };
+        body(options, &mut task)?;
+        combiner::check_all_flushed()?;
+        task.bad_records.report(&mut task.out);
+        task.out.finish();
+        Ok(())
+    };
+    run().unwrap_or_else(|error| fail(error));
+}
 
-    /// Whether each line should come as `offset→line`, with its byte offset in its file.
-    fn wants_offsets(_options: &Self::Options) -> bool {
-        false
+/// A mapper's input and output. Run one of its loops, once.
+pub struct MapTask {
+    /// At its first block, once it has been opened.
+    input: Option<Input>,
+    encoding: Option<&'static Encoding>,
+    bad_records: BadRecords,
+    out: Output,
+}
+
+impl MapTask {
+    /// Runs `map` for each line, which is UTF-8 and has no line end. An error marks the line as a
+    /// [bad record](super#bad-records).
+    #[inline]
+    pub fn each_line(
+        &mut self,
+        mut map: impl FnMut(Text, &mut Output) -> Result<()>,
+    ) -> Result<()> {
+        self.read_with(&mut (), |(), _| {}, |(), line, out| map(line, out))
     }
 
-    /// Runs once, before the first line.
-    fn setup(options: Self::Options, split: &Split) -> Result<Self>;
+    /// Where to emit what is left after the loop.
+    pub fn out(&mut self) -> &mut Output {
+        &mut self.out
+    }
 
-    /// Shows a block of lines before [`map`](Self::map) gets each of them, for work that is
-    /// quicker in bulk. A block that is not sound text is not shown.
-    fn look_ahead(&mut self, _block: &Input) {}
+    /// The part of a file that this mapper is given.
+    pub fn split(&mut self) -> Result<Split<'_>> {
+        self.open(stdin)
+    }
 
-    /// Runs for each line, which is UTF-8 and has no line end. An error marks the line as a bad
-    /// record, which may be skipped: so read the whole line before emitting anything. For an
-    /// error that no option may skip, call [`fail`].
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()>;
+    /// The same, and makes each line come as `offset→line`. Call it before anything else.
+    pub(crate) fn split_with_offsets(&mut self) -> Result<Split<'_>> {
+        self.open(stdin_with_offsets)
+    }
 
-    /// Runs once, after the last line.
-    fn close(self, _out: &mut Output) -> Result<()> {
+    fn open(&mut self, how: fn(Option<&'static Encoding>) -> Result<Input>) -> Result<Split<'_>> {
+        let input = match &mut self.input {
+            Some(input) => input,
+            unopened => {
+                let input = unopened.insert(how(self.encoding)?);
+                next_block(input);
+                input
+            }
+        };
+        Ok(Split { input })
+    }
+
+    /// The one map loop. `look_ahead` sees each block of sound text before `map` gets its lines,
+    /// for work that is quicker in bulk.
+    ///
+    /// The compiler inlines a long closure only if it is called from one place. So a loop that is
+    /// built on this one should call the executable's closure from one place too.
+    #[inline]
+    pub(crate) fn read_with<Reader>(
+        &mut self,
+        reader: &mut Reader,
+        look_ahead: impl Fn(&mut Reader, &Input),
+        mut map: impl FnMut(&mut Reader, Text, &mut Output) -> Result<()>,
+    ) -> Result<()> {
+        self.split()?;
+        let Self { input, bad_records, out, .. } = self;
+        while let Some(input) = input.as_mut().filter(|input| input.line_count() > 0) {
+            let is_sound = input.is_plain() || encoding::check(input.block()).is_ok();
+            if is_sound {
+                look_ahead(reader, input);
+            }
+            for (index, line) in input.lines().enumerate() {
+                let checked = if is_sound { Ok(()) } else { encoding::check(&line) };
+                if let Err(error) = checked.and_then(|()| map(reader, line, out)) {
+                    let place = || split::locate(input.line_number(index));
+                    bad_records.reject(place, input.line(index), error);
+                }
+            }
+            next_block(input);
+        }
         Ok(())
     }
-}
-
-/// The whole of a mapper's `main`.
-pub fn map<M: Mapper>() {
-    run::<M>().unwrap_or_else(|error| fail(error));
-}
-
-fn run<M: Mapper>() -> Result<()> {
-    let (options, read) = options::parse(M::ABOUT, options::settled_for_this_file()?)?;
-    let mut bad_records = BadRecords::new(read.skip_bad_records);
-    let mut out = Output::stdout()?;
-    let open = if M::wants_offsets(&options) { stdin_with_offsets } else { stdin };
-    let mut input = open(read.encoding)?;
-
-    next_block(&mut input);
-    let mut mapper = M::setup(options, &Split { input: &input })?;
-    while input.line_count() > 0 {
-        let is_sound = input.is_plain() || encoding::check(input.block()).is_ok();
-        if is_sound {
-            mapper.look_ahead(&input);
-        }
-        for (index, line) in input.lines().enumerate() {
-            let checked = if is_sound { Ok(()) } else { encoding::check(&line) };
-            if let Err(error) = checked.and_then(|()| mapper.map(line, &mut out)) {
-                bad_records.reject(
-                    || split::locate(input.line_number(index)),
-                    input.line(index),
-                    error,
-                );
-            }
-        }
-        next_block(&mut input);
-    }
-    mapper.close(&mut out)?;
-    bad_records.report(&mut out);
-    out.finish();
-    Ok(())
 }
 
 fn next_block(input: &mut Input) {

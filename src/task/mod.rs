@@ -1,64 +1,62 @@
 //! The Hadoop Streaming protocol: the library for writing a mapper or a reducer.
 //!
-//! Implement [`Mapper`] or [`Reducer`] and call [`map`] or [`reduce`] from `main`. The library
-//! runs the loop: it cleans and checks the input, puts a reducer's records in order when nothing
-//! promises that they are, buffers the output, and reports errors and counters.
+//! Call [`mapper()`] or [`reducer()`] from `main`, with a closure that runs one of the loops of
+//! [`MapTask`] or [`ReduceTask`]. The library cleans and checks the input, puts a reducer's records
+//! in order when nothing promises that they are, buffers the output, and reports errors and counters.
 //!
 //! ```no_run
-//! use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
+//! use mapreduce_patterns::task;
 //!
-//! struct Largest;
-//!
-//! impl Reducer for Largest {
-//!     const ABOUT: &str = "Keep the largest number of each key";
-//!     type Options = ();
-//!
-//!     fn setup((): ()) -> Result<Self> {
-//!         Ok(Self)
-//!     }
-//!
-//!     fn reduce(&mut self, key: Text, values: &mut Values, out: &mut Output) -> Result<()> {
+//! task::reducer("Keep the largest number of each key", |(), task| {
+//!     task.each_group(|key, values, out| {
 //!         if let Some(largest) = values.parsed::<u64>().max() {
 //!             out.emit((key, largest));
 //!         }
 //!         Ok(())
-//!     }
-//! }
-//!
-//! task::reduce::<Largest>();
+//!     })
+//! });
 //! ```
+//!
+//! A task can also be a struct that implements [`Mapper`] or [`Reducer`].
+//!
+//! # Bad records
+//!
+//! An error from a closure that was handed *one record* marks that record as bad. It ends the task
+//! with the record's place, unless `--skip-bad-records` leaves the record out. So read the whole
+//! record before you emit or add anything. Any other error ends the task, and so does [`fail`].
 
 mod bad_records;
 mod combiner;
+#[doc(hidden)]
 pub mod encoding;
 mod exit;
-mod field;
+mod hooks;
 mod input;
 mod mapper;
 mod offsets;
-pub mod options;
+pub(crate) mod options;
 mod output;
 mod reducer;
-pub mod scan;
 pub(crate) mod split;
-mod table;
-mod text;
+mod values;
 mod wiring;
 
 pub use anyhow::Result;
-pub use bad_records::SKIPPED_COUNTER;
+pub(crate) use bad_records::SKIPPED_COUNTER;
 pub use combiner::{CombineOptions, Combiner, Partial, Scope};
 pub(crate) use exit::is_closed_pipe;
 pub use exit::{fail, warn};
-pub(crate) use field::short_number;
-pub use field::{Field, Parse};
+pub use hooks::{Mapper, Reducer, map, reduce};
+#[doc(hidden)]
 pub use input::Input;
-pub use mapper::{Mapper, map};
-pub use offsets::WithOffsets;
-pub use output::{COUNTER_GROUP, Output};
-pub use reducer::{Reducer, Values, reduce};
+pub use mapper::{MapTask, mapper};
+pub(crate) use offsets::WithOffsets;
+pub(crate) use output::COUNTER_GROUP;
+pub use output::Output;
+pub use reducer::{ReduceTask, reducer};
 pub use split::Split;
-pub use table::Table;
-pub(crate) use table::{Queue, Sought};
-pub use text::Text;
+pub use values::Values;
 pub use wiring::{Key, in_map_task};
+
+pub use crate::bytes::{Field, Padded, Parse, Text, TextMap};
+pub(crate) use crate::bytes::{scan, short_number};

@@ -3,82 +3,84 @@
 use anyhow::{Context, Result, ensure};
 
 use super::bad_records::BadRecords;
+use super::encoding::Encoding;
 use super::input::Cleaned;
-use super::scan::LANES;
-use super::wiring::Wiring;
-use super::{Field, Input, Key, Output, Parse, Text, fail, mapper, options, warn};
+use super::values::SortedInput;
+use super::wiring::JobSettings;
+use super::{Input, Key, Output, Padded, Text, Values, combiner, fail, mapper, options, warn};
 use crate::sort;
 
 /// Memory for a reducer's own sort; it fits a 1 GB container beside the JVM.
 const SORT_BUDGET: usize = 128 << 20;
 
-/// The INITIALIZE, REDUCE and CLOSE of the pseudo-code. A combiner is written the same way.
-pub trait Reducer: Sized {
-    /// The first line of `--help`.
-    const ABOUT: &str;
-    /// The command line: a `clap::Args` struct, or `()`.
-    type Options: clap::Args;
+/// The whole of a reducer's or a combiner's `main`; the arguments are those of [`mapper()`].
+pub fn reducer<Options: clap::Args>(
+    about: &'static str,
+    body: impl FnOnce(Options, &mut ReduceTask) -> Result<()>,
+) {
+    let run = || {
+        let (options, read) = options::parse(about, Vec::new())?;
+        let mut task = ReduceTask { read, out: Output::stdout()? };
+        body(options, &mut task)?;
+        combiner::check_all_flushed()?;
+        task.out.finish();
+        Ok(())
+    };
+    run().unwrap_or_else(|error| fail(error));
+}
 
-    /// Runs once, before the first group.
-    fn setup(options: Self::Options) -> Result<Self>;
+/// A reducer's input and output. Run one of its loops, once.
+pub struct ReduceTask {
+    read: options::ReadOptions,
+    out: Output,
+}
 
-    /// The order that the records must have. The library sorts them if the job does not.
-    fn key(&self) -> Key {
-        Key::fields(1)
+impl ReduceTask {
+    /// Runs `reduce` once for each key, in byte order. The key is the first field. Values that
+    /// `reduce` leaves unread are passed over, and an error from it ends the task.
+    #[inline]
+    pub fn each_group(
+        &mut self,
+        reduce: impl FnMut(Text, &mut Values, &mut Output) -> Result<()>,
+    ) -> Result<()> {
+        self.each_group_by(Key::fields(1), reduce)
     }
 
-    /// Runs once for each key, in byte order. Values that it leaves unread are passed over.
-    fn reduce(&mut self, key: Text, values: &mut Values, out: &mut Output) -> Result<()>;
-
-    /// Runs once, after the last group. Hadoop drops the output of a reducer that had no groups.
-    fn close(self, _out: &mut Output) -> Result<()> {
+    /// The same for any [`Key`]. The library sorts the records if the job does not.
+    #[inline]
+    pub fn each_group_by(
+        &mut self,
+        shape: Key,
+        mut reduce: impl FnMut(Text, &mut Values, &mut Output) -> Result<()>,
+    ) -> Result<()> {
+        let bad_records = BadRecords::new(self.read.skip_bad_records);
+        let mut records = SortedInput::new(in_order(self.read.encoding, shape)?, bad_records);
+        // The key is copied, since its group may outlast the input's block.
+        let (mut held_key, mut is_first) = (Padded::default(), true);
+        while let Some(line) = records.peek() {
+            let key = line.first_fields(shape.grouped);
+            if !std::mem::take(&mut is_first) {
+                check_order(held_key.text(), key)?;
+            }
+            let key = held_key.set(key);
+            let mut values = Values::new(&mut records, key);
+            reduce(key, &mut values, &mut self.out).with_context(|| format!("key {key:?}"))?;
+            while values.next().is_some() {}
+        }
+        records.bad_records.report(&mut self.out);
         Ok(())
     }
-}
 
-/// The whole of a reducer's or a combiner's `main`.
-pub fn reduce<R: Reducer>() {
-    run::<R>().unwrap_or_else(|error| fail(error));
-}
-
-fn run<R: Reducer>() -> Result<()> {
-    let (options, read) = options::parse(R::ABOUT, Vec::new())?;
-    let mut reducer = R::setup(options)?;
-    let shape = reducer.key();
-    let mut out = Output::stdout()?;
-    let mut records = Records {
-        input: in_order(mapper::stdin(read.encoding)?, shape)?,
-        next: 0,
-        bad_records: BadRecords::new(read.skip_bad_records),
-    };
-
-    // The key is copied, since its group may outlast the input's block.
-    let mut key_buffer = Vec::new();
-    let mut key_len = None;
-    while let Some(line) = records.peek() {
-        let key = line.first_fields(shape.grouped);
-        if let Some(len) = key_len {
-            check_order(Text::within(&key_buffer, 0..len), key)?;
-        }
-        key_len = Some(key.len());
-        key_buffer.clear();
-        key.write(&mut key_buffer);
-        key_buffer.extend_from_slice(&[0; LANES]);
-        let key = Text::within(&key_buffer, 0..key.len());
-
-        let mut values = Values { records: &mut records, key, is_done: false };
-        reducer.reduce(key, &mut values, &mut out).with_context(|| format!("key {key:?}"))?;
-        while values.next().is_some() {}
+    /// Where to emit what is left after the loop. Hadoop drops it if there were no groups.
+    pub fn out(&mut self) -> &mut Output {
+        &mut self.out
     }
-    reducer.close(&mut out)?;
-    records.bad_records.report(&mut out);
-    out.finish();
-    Ok(())
 }
 
 /// Streams only where the order is promised: a late record cannot be added to an emitted result.
-fn in_order(input: Input, key: Key) -> Result<Input> {
-    let wiring = Wiring::of_this_process();
+fn in_order(encoding: Option<&'static Encoding>, key: Key) -> Result<Input> {
+    let input = mapper::stdin(encoding)?;
+    let wiring = JobSettings::of_this_process();
     wiring.check_partitioning(key)?;
     if wiring.promises_order(key) {
         return Ok(input);
@@ -103,108 +105,4 @@ fn check_order(previous: Text, key: Text) -> Result<()> {
          input; does a combiner or a filter change the keys?"
     );
     Ok(())
-}
-
-struct Records {
-    input: Input,
-    next: usize,
-    bad_records: BadRecords,
-}
-
-impl Records {
-    /// The next line that is not blank.
-    #[inline(always)]
-    fn peek(&mut self) -> Option<Text<'_>> {
-        loop {
-            if self.next == self.input.line_count() && !self.next_block() {
-                return None;
-            }
-            if !matches!(*self.input.line(self.next), [] | [b'\t']) {
-                return Some(self.input.line(self.next));
-            }
-            self.next += 1;
-        }
-    }
-
-    #[cold]
-    fn next_block(&mut self) -> bool {
-        self.next = 0;
-        self.input.next_block().context("reading the input").unwrap_or_else(|error| fail(error))
-    }
-}
-
-/// The values of one key: what follows the key and its TAB on each line. They are read as they
-/// are asked for, so a group may be larger than memory.
-pub struct Values<'a> {
-    records: &'a mut Records,
-    key: Text<'a>,
-    is_done: bool,
-}
-
-impl Values<'_> {
-    /// The next value, borrowed until the next call: `while let Some(value) = values.next()`.
-    #[inline(always)]
-    #[expect(clippy::should_implement_trait, reason = "an Iterator cannot lend its items")]
-    pub fn next(&mut self) -> Option<Text<'_>> {
-        let key = self.key;
-        let has_key = |line: Text| {
-            line.len() >= key.len()
-                && line.slice(0..key.len()) == key
-                && line.get(key.len()).is_none_or(|&byte| byte == b'\t')
-        };
-        self.is_done = self.is_done || !self.records.peek().is_some_and(has_key);
-        if self.is_done {
-            return None;
-        }
-        let line = self.records.input.line(self.records.next);
-        self.records.next += 1;
-        Some(line.slice(line.len().min(key.len() + 1)..line.len()))
-    }
-
-    /// Adds up the counts that come first, under an empty key field: order inversion's marginal.
-    #[inline]
-    pub fn leading_total(&mut self) -> Result<u64> {
-        let mut total = 0_u64;
-        while let Some(value) = self.next() {
-            let [marker, count] = value.fields();
-            if !marker.is_empty() {
-                self.records.next -= 1;
-                break;
-            }
-            total = total.checked_add(count.parse()?).context("the total overflows 64 bits")?;
-        }
-        Ok(total)
-    }
-
-    /// The values as an iterator of numbers, or of any [`Parse`] type. One that does not parse
-    /// is a bad record.
-    #[inline]
-    pub fn parsed<T: Parse>(&mut self) -> impl Iterator<Item = T> {
-        std::iter::from_fn(|| {
-            loop {
-                match self.next()?.parse() {
-                    Ok(value) => return Some(value),
-                    Err(error) => self.reject(error),
-                }
-            }
-        })
-    }
-
-    /// Hands each value, borrowed, to `take`. An error marks that value as a bad record.
-    #[inline]
-    pub fn each(&mut self, mut take: impl FnMut(Text) -> Result<()>) {
-        while let Some(value) = self.next() {
-            if let Err(error) = take(value) {
-                self.reject(error);
-            }
-        }
-    }
-
-    #[cold]
-    fn reject(&mut self, error: anyhow::Error) {
-        let Records { input, next, bad_records } = self.records;
-        let index = *next - 1;
-        let place = || format!("line {} of the sorted input", input.line_number(index));
-        bad_records.reject(place, input.line(index), error);
-    }
 }

@@ -9,28 +9,36 @@ const KEY_FIELD_PARTITIONER: &str = "org.apache.hadoop.mapred.lib.KeyFieldBasedP
 pub struct Key {
     pub(super) sorted: usize,
     pub(super) grouped: usize,
+    partitioned: usize,
 }
 
 impl Key {
     /// A key of `count` fields: one `reduce` call for each distinct key.
     pub const fn fields(count: usize) -> Self {
-        Self { sorted: count, grouped: count }
+        Self { sorted: count, grouped: count, partitioned: count }
     }
 
     /// One `reduce` call for each distinct value of the first `count` fields. The other key
     /// fields start each value, and arrive in byte order: a secondary sort.
     pub const fn grouped_by(self, count: usize) -> Self {
         assert!(0 < count && count <= self.sorted);
-        Self { grouped: count, ..self }
+        Self { grouped: count, partitioned: count, ..self }
+    }
+
+    /// Keys that share their first `count` fields meet at one reducer, one after another. So it
+    /// can remember something from one key to the next, as order inversion does.
+    pub const fn partitioned_by(self, count: usize) -> Self {
+        assert!(0 < count && count <= self.grouped);
+        Self { partitioned: count, ..self }
     }
 
     /// The Streaming flags under which a reducer with this key streams.
     pub(super) fn flags(self) -> String {
-        let Self { sorted, grouped } = self;
+        let Self { sorted, partitioned, .. } = self;
         let mut flags = format!("-D stream.num.map.output.key.fields={sorted}");
-        if grouped < sorted {
+        if partitioned < sorted {
             flags += &format!(
-                " -D mapreduce.partition.keypartitioner.options=-k1,{grouped} \
+                " -D mapreduce.partition.keypartitioner.options=-k1,{partitioned} \
                  -partitioner {KEY_FIELD_PARTITIONER}"
             );
         }
@@ -39,24 +47,24 @@ impl Key {
 }
 
 pub(super) fn in_task() -> bool {
-    Wiring::of_this_process().get("mapreduce_task_id").is_some()
+    JobSettings::of_this_process().get("mapreduce_task_id").is_some()
 }
 
 /// Whether this is a mapper, or a combiner beside one, and so sees only a part of each key's records.
 pub fn in_map_task() -> bool {
-    Wiring::of_this_process().is_map_task()
+    JobSettings::of_this_process().is_map_task()
 }
 
 /// The job's settings, as Hadoop passes them to a task.
-pub(super) struct Wiring<Lookup>(Lookup);
+pub(super) struct JobSettings<Lookup>(Lookup);
 
-impl Wiring<fn(&str) -> Option<String>> {
+impl JobSettings<fn(&str) -> Option<String>> {
     pub fn of_this_process() -> Self {
         Self(|name| std::env::var(name).ok())
     }
 }
 
-impl<Lookup: Fn(&str) -> Option<String>> Wiring<Lookup> {
+impl<Lookup: Fn(&str) -> Option<String>> JobSettings<Lookup> {
     fn get(&self, name: &str) -> Option<String> {
         self.0(name).filter(|value| !value.is_empty())
     }
@@ -112,7 +120,7 @@ impl<Lookup: Fn(&str) -> Option<String>> Wiring<Lookup> {
     pub fn check_partitioning(&self, key: Key) -> Result<()> {
         let reducers = self.number("mapreduce_job_reduces").unwrap_or(1);
         ensure!(
-            reducers <= 1 || self.is_map_task() || self.last_partitioned_field() <= key.grouped,
+            reducers <= 1 || self.is_map_task() || self.last_partitioned_field() <= key.partitioned,
             "this job spreads one group over its {reducers} reducers, so the result would be \
              wrong; wire it with {}",
             key.flags()
@@ -155,8 +163,10 @@ mod tests {
     const COMBINER: (&str, &str) = ("mapred_combiner_class", "PipeCombiner");
     const SECONDARY: Key = Key::fields(2).grouped_by(1);
 
-    fn wiring(settings: &[(&str, &str)]) -> Wiring<impl Fn(&str) -> Option<String>> {
-        Wiring(move |name: &str| Some(settings.iter().find(|setting| setting.0 == name)?.1.into()))
+    fn wiring(settings: &[(&str, &str)]) -> JobSettings<impl Fn(&str) -> Option<String>> {
+        JobSettings(move |name: &str| {
+            Some(settings.iter().find(|setting| setting.0 == name)?.1.into())
+        })
     }
 
     #[test]

@@ -10,7 +10,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{TextOptions, Tokens, WordFilter, Words};
-use crate::task::{Table, Text};
+use crate::task::{Text, TextMap};
 
 /// Longer pieces seldom come twice.
 const LONGEST_CACHED_PIECE: usize = 48;
@@ -20,7 +20,7 @@ const CACHE_BYTES: usize = 24 << 20;
 pub struct Analyzer {
     rules: Rules,
     /// Where each known piece's words are in `known_words`.
-    known: Table<Range<u32>>,
+    known: TextMap<Range<u32>>,
     known_words: Words,
 }
 
@@ -40,7 +40,7 @@ impl Analyzer {
             keep_case: options.keep_case,
             filter: WordFilter::new(options)?,
         };
-        Ok(Self { rules, known: Table::default(), known_words: Words::default() })
+        Ok(Self { rules, known: TextMap::default(), known_words: Words::default() })
     }
 
     /// Whether a lower-cased ASCII word can come out changed, or not at all.
@@ -81,7 +81,7 @@ impl Analyzer {
     #[cold]
     fn learn(&mut self, piece: Text) -> Range<u32> {
         if self.known.bytes_needed() + self.known_words.bytes.len() > CACHE_BYTES {
-            self.known = Table::default();
+            self.known = TextMap::default();
             self.known_words.clear();
         }
         let start = self.known_words.len() as u32;

@@ -3,8 +3,8 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::{Tokens, Words};
+use crate::bytes::scan::{LANES, between, equal, first_lanes, push_positions};
 use crate::task::Text;
-use crate::task::scan::{LANES, between, equal, first_lanes, push_positions};
 
 /// Cuts `line` by `rule`, lower-casing ASCII letters if asked, and tells whether it was all ASCII.
 /// The word rule is only right for a line that was.

@@ -4,6 +4,8 @@ mod analyzer;
 mod ascii;
 mod context;
 pub mod documents;
+mod each_document;
+mod each_text;
 mod filter;
 mod ngrams;
 mod options;

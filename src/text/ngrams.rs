@@ -24,6 +24,9 @@ pub struct NgramOptions {
 }
 
 impl NgramOptions {
+    /// Runs of one word.
+    pub const SINGLE_WORDS: Self = Self { ngram: 1, context: Context::Line };
+
     /// Whether a mapper must see its file from the first line to the last.
     pub fn spans_lines(self) -> bool {
         self.ngram > 1 && self.context.spans_lines()
@@ -53,6 +56,12 @@ impl Ngrams {
             runs: Words::default(),
             starts: VecDeque::new(),
         })
+    }
+
+    /// Lets no run go on into the next line.
+    pub fn end_document(&mut self) {
+        self.contexts.iter_mut().for_each(|contexts| contexts.end(|_| {}));
+        self.starts.clear();
     }
 
     /// The terms that end in this line, until the next call.

@@ -1,7 +1,7 @@
 //! Words as small numbers, which are quicker to pair, count and sort.
 
 use super::Words;
-use crate::task::{Table, Text};
+use crate::task::{Text, TextMap};
 
 /// A word's number in a [`Vocabulary`].
 pub type WordId = u32;
@@ -9,7 +9,7 @@ pub type WordId = u32;
 /// Numbers words from 0, in the order in which they first come.
 #[derive(Default)]
 pub struct Vocabulary {
-    ids: Table<WordId>,
+    ids: TextMap<WordId>,
     words: Words,
 }
 

@@ -1,6 +1,6 @@
 //! The words of a line.
 
-use crate::task::scan::LANES;
+use crate::bytes::scan::LANES;
 use crate::task::{Field, Text};
 
 /// A list of words in one reused buffer.

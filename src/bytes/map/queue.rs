@@ -1,14 +1,14 @@
 //! Look-ups that wait their turn, so that the processor fetches many slots from memory at once.
 
-use super::{LONG, Packed, Sought, Table};
-use crate::memory;
-use crate::task::{Field, Text};
+use super::{LONG, Packed, Sought, TextMap};
+use crate::bytes::memory;
+use crate::bytes::{Field, Text};
 
 const LENGTH: usize = 64;
 /// Copying a longer key costs more than waiting for its slot.
 const LONGEST_KEY: usize = 1 << 10;
 
-/// Keys of one table, each with a `T` for whoever takes it.
+/// Keys of one map, each with a `T` for whoever takes it.
 pub struct Queue<T> {
     /// A long key's range is in `long_keys` here.
     waiting: Vec<(Packed, u32, T)>,
@@ -24,8 +24,8 @@ impl<T> Default for Queue<T> {
 impl<T> Queue<T> {
     /// Whether `key` is quicker to look up by way of a queue.
     #[inline]
-    pub fn pays<V>(table: &Table<V>, key: Text) -> bool {
-        table.is_large() && key.len() <= LONGEST_KEY
+    pub fn pays<V>(map: &TextMap<V>, key: Text) -> bool {
+        map.is_large() && key.len() <= LONGEST_KEY
     }
 
     /// Whether no key waits.
@@ -36,27 +36,27 @@ impl<T> Queue<T> {
 
     /// Adds `key`, starts to fetch its slot, and tells whether it is time to drain the queue.
     #[inline(always)]
-    pub fn push<V>(&mut self, table: &Table<V>, key: Text, item: T) -> bool {
-        let Sought { mut packed, hash, .. } = table.sought(key);
+    pub fn push<V>(&mut self, map: &TextMap<V>, key: Text, item: T) -> bool {
+        let Sought { mut packed, hash, .. } = map.sought(key);
         if packed.kind() == LONG {
             packed.set_long_range(self.long_keys.len(), key.len());
             key.write(&mut self.long_keys);
         }
-        table.prefetch(hash);
+        map.prefetch(hash);
         self.waiting.push((packed, hash, item));
         self.waiting.len() >= LENGTH
     }
 
     /// Starts to fetch the long keys that those in the queue will be compared with.
     #[inline]
-    pub fn prepare<V>(&self, table: &Table<V>) {
+    pub fn prepare<V>(&self, map: &TextMap<V>) {
         if self.long_keys.is_empty() {
             return;
         }
         for (_, hash, _) in self.waiting.iter().filter(|(key, ..)| key.kind() == LONG) {
-            let held = table.slots[table.home(*hash)].key.long_range();
-            memory::prefetch(&table.long_keys, held.start);
-            memory::prefetch(&table.long_keys, held.end);
+            let held = map.slots[map.home(*hash)].key.long_range();
+            memory::prefetch(&map.long_keys, held.start);
+            memory::prefetch(&map.long_keys, held.end);
         }
     }
 

@@ -63,7 +63,7 @@ impl<'a> Text<'a> {
 
     /// The first 16 bytes as a little-endian number, with zeros past the end.
     #[inline]
-    pub fn packed(self) -> u128 {
+    pub(crate) fn packed(self) -> u128 {
         match self.window() {
             Some(window) => u128::from_le_bytes(*window) & LOW_BYTES[self.len.min(16)],
             None => Self::packed_at_end_of_buffer(self.bytes()),
@@ -72,7 +72,7 @@ impl<'a> Text<'a> {
 
     /// The first 8 bytes as a number. Texts whose prefixes differ are in the same order as those.
     #[inline]
-    pub fn prefix(self) -> u64 {
+    pub(crate) fn prefix(self) -> u64 {
         (self.packed() as u64).swap_bytes()
     }
 
@@ -86,13 +86,13 @@ impl<'a> Text<'a> {
     /// A copy to hand to a function that is not inlined. Handing over the text itself would keep
     /// it in memory on the hot path too, where reading it back stalls the processor.
     #[inline(always)]
-    pub fn detached(self) -> Self {
+    pub(crate) fn detached(self) -> Self {
         Self { with_tail: self.with_tail, len: std::hint::black_box(self.len) }
     }
 
     /// `N` bytes from the start of this text, which may run past its end.
     #[inline]
-    pub fn window<const N: usize>(self) -> Option<&'a [u8; N]> {
+    pub(crate) fn window<const N: usize>(self) -> Option<&'a [u8; N]> {
         self.with_tail.first_chunk()
     }
 
@@ -134,6 +134,13 @@ impl<'a> Text<'a> {
         Some((self.slice(0..at), self.slice(at + 1..self.len)))
     }
 
+    /// What comes before and after the last `separator`.
+    #[inline]
+    pub fn rsplit_once(self, separator: u8) -> Option<(Self, Self)> {
+        let at = self.iter().rposition(|&byte| byte == separator)?;
+        Some((self.slice(0..at), self.slice(at + 1..self.len)))
+    }
+
     /// The pieces between separators, empty ones too.
     #[inline]
     pub fn split(self, separator: u8) -> impl Iterator<Item = Self> + Clone {
@@ -172,6 +179,11 @@ impl<'a> Text<'a> {
     pub fn parse<T: super::Parse>(self) -> anyhow::Result<T> {
         T::parse(self)
     }
+}
+
+/// How many leading bytes `a` and `b` share.
+pub fn shared_len(a: &[u8], b: &[u8]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 impl Deref for Text<'_> {

@@ -44,7 +44,7 @@ pub fn push_positions<const BATCH: usize>(mut mask: u64, base: usize, positions:
 
 /// Lists the line feeds in the first `len` bytes of `padded`, and tells whether those bytes are
 /// plain: ASCII with no CR and no NUL.
-pub(super) fn line_ends(padded: &[u8], len: usize, ends: &mut Vec<u32>) -> bool {
+pub fn line_ends(padded: &[u8], len: usize, ends: &mut Vec<u32>) -> bool {
     dispatch!(Level::new(), simd => line_ends_with(simd, padded, len, ends))
 }
 

@@ -1,17 +1,16 @@
-//! Emptying a table in the order of its keys.
+//! Emptying a map in the order of its keys.
 
 use std::mem;
 
-use super::{FIRST_CAPACITY, LONG, Slot, Table};
-use crate::memory;
-use crate::sort::shared_len;
-use crate::task::Text;
+use super::{FIRST_CAPACITY, LONG, Slot, TextMap};
+use crate::bytes::memory;
+use crate::bytes::{Text, shared_len};
 
 /// Up to this many long keys are cheaper to compare whole than to sort by their next bytes.
 const FEW: usize = 4;
 
-impl<V: Default> Table<V> {
-    /// Empties the table, handing over its entries in the byte order of their keys.
+impl<V: Default> TextMap<V> {
+    /// Empties the map, handing over its entries in the byte order of their keys.
     pub fn drain_sorted(&mut self, mut take: impl FnMut(Text, V)) {
         let capacity = self.slots.len();
         let mut used = 0;
@@ -51,7 +50,7 @@ impl<V: Default> Table<V> {
         }
         take_long_before(None, &mut take);
 
-        // One large document must not make every later small one go through a large table.
+        // One large document must not make every later small one go through a large map.
         self.slots.truncate((4 * self.len).next_power_of_two().clamp(FIRST_CAPACITY, capacity));
         self.slots.shrink_to_fit();
         self.long_keys.clear();

@@ -11,19 +11,19 @@ use foldhash::fast::RandomState;
 pub use queue::Queue;
 
 use super::Text;
-use crate::memory;
+use crate::bytes::memory;
 
 const FIRST_CAPACITY: usize = 64;
 const ROOMY_CAPACITY: usize = 1 << 16;
-/// With fewer keys, a table stays in the processor's cache.
+/// With fewer keys, a map stays in the processor's cache.
 const CACHED_KEYS: usize = 1 << 15;
 /// The longest key that is kept inside its slot; the 16th byte says which kind a slot is.
 const INLINE_BYTES: usize = 15;
 const LONG: u8 = 0xff;
 
-/// A table from byte strings to values, where looking up a short key touches one cache line and
+/// A map from byte strings to values, where looking up a short key touches one cache line and
 /// never branches on its length.
-pub struct Table<V> {
+pub struct TextMap<V> {
     /// A power of two of them, at most half used, probed in turn.
     slots: Vec<Slot<V>>,
     len: usize,
@@ -67,12 +67,12 @@ impl Packed {
 
     #[inline]
     fn set_long_range(&mut self, start: usize, len: usize) {
-        let start = u32::try_from(start).expect("a table's keys fit 4 GiB");
+        let start = u32::try_from(start).expect("a map's keys fit 4 GiB");
         self.0[0] = u64::from(start) << 32 | len as u64;
     }
 }
 
-/// A key that has been hashed for one table.
+/// A key that has been hashed for one map.
 #[derive(Clone, Copy)]
 pub struct Sought<'a> {
     packed: Packed,
@@ -81,7 +81,7 @@ pub struct Sought<'a> {
     long: &'a [u8],
 }
 
-impl<V: Default> Default for Table<V> {
+impl<V: Default> Default for TextMap<V> {
     fn default() -> Self {
         let hasher = RandomState::default();
         let seeds = [0, 1].map(|number| hasher.hash_one(number));
@@ -90,7 +90,7 @@ impl<V: Default> Default for Table<V> {
     }
 }
 
-impl<V> Table<V> {
+impl<V> TextMap<V> {
     /// The number of keys.
     pub fn len(&self) -> usize {
         self.len
@@ -109,7 +109,7 @@ impl<V> Table<V> {
 
     /// Starts to fetch the slots of keys that are about to be looked up, if that pays.
     #[inline]
-    pub fn expect<'a>(&self, keys: impl Iterator<Item = Text<'a>>) {
+    pub(crate) fn expect<'a>(&self, keys: impl Iterator<Item = Text<'a>>) {
         if self.is_large() {
             keys.for_each(|key| self.prefetch(self.sought(key).hash));
         }
@@ -135,7 +135,7 @@ impl<V> Table<V> {
 
     /// The memory needed to take one more key, which counts old and new slots if it must grow.
     #[inline]
-    pub fn bytes_needed(&self) -> usize {
+    pub(crate) fn bytes_needed(&self) -> usize {
         let slots = mem::size_of_val(self.slots.as_slice());
         self.long_keys.len() + if self.must_grow() { 3 * slots } else { slots }
     }
@@ -201,13 +201,13 @@ impl<V> Table<V> {
 
     #[inline]
     fn must_grow(&self) -> bool {
-        // While a table is small, more room is cheap and saves mispredicted probes.
+        // While a map is small, more room is cheap and saves mispredicted probes.
         let slots_per_key = if self.slots.len() < ROOMY_CAPACITY { 4 } else { 2 };
         slots_per_key * self.len >= self.slots.len()
     }
 }
 
-impl<V: Default> Table<V> {
+impl<V: Default> TextMap<V> {
     /// The value of `key`, which starts as the default.
     #[inline]
     pub fn entry(&mut self, key: Text) -> &mut V {
@@ -257,17 +257,17 @@ impl<V: Default> Table<V> {
 #[test]
 fn counts_and_orders_as_a_btree_does() {
     let mut random = fastrand::Rng::with_seed(4);
-    let mut table = Table::<u64>::default();
+    let mut map = TextMap::<u64>::default();
     for (keys, longest) in [(0, 1), (30_000, 40), (10, 20), (30_000, 15), (9_000, 90)] {
         let mut plain = std::collections::BTreeMap::<Vec<u8>, u64>::new();
         for _ in 0..keys {
             let byte = |random: &mut fastrand::Rng| b"\0aaaaaaaaa\xff"[random.usize(..11)];
             let key: Vec<u8> = (0..random.usize(..=longest)).map(|_| byte(&mut random)).collect();
-            *table.entry(Text::from(&key)) += 1;
+            *map.entry(Text::from(&key)) += 1;
             *plain.entry(key).or_default() += 1;
         }
         let mut drained = Vec::new();
-        table.drain_sorted(|key, count| drained.push((key.to_vec(), count)));
+        map.drain_sorted(|key, count| drained.push((key.to_vec(), count)));
         assert!(drained.into_iter().eq(plain));
     }
 }

@@ -1,0 +1,17 @@
+//! Borrowed and padded bytes, vector scans and memory hints: what `task` and `sort` both rest on.
+
+mod field;
+mod map;
+#[expect(unsafe_code, reason = "the processor's and the system's hints have no safe form")]
+pub(crate) mod memory;
+mod padded;
+pub(crate) mod scan;
+mod text;
+
+pub(crate) use field::short_number;
+pub use field::{Field, Parse};
+pub use map::TextMap;
+pub(crate) use map::{Queue, Sought};
+pub use padded::Padded;
+pub use text::Text;
+pub(crate) use text::shared_len;
