@@ -1,4 +1,4 @@
-"""The mean and secondary sort, on plain TSV and on tables as spreadsheets save them."""
+"""The mean and secondary sort, on plain TSV, on CSV as spreadsheets save it, and on JSON Lines."""
 
 from __future__ import annotations
 
@@ -42,6 +42,21 @@ def write_many_keys(folder: Path) -> None:
     write_table(folder / "keys.tsv", key=rng.permutation(rows), value=rng.integers(0, 999, rows))
 
 
+def write_orders(folder: Path) -> None:
+    """JSON Lines, in which a few products get most of the orders."""
+    import polars as pl
+
+    rng, rows = seeded(), 5_000_000
+    orders = {
+        "id": rng.permutation(rows),
+        "customer": "C" + pl.Series(rng.integers(0, rows // 2, rows)).cast(pl.String),
+        "product": "P" + pl.Series((10_000 * rng.random(rows) ** 3).astype(int)).cast(pl.String),
+        "amount": rng.lognormal(3, 1, rows).round(2),
+    }
+    pl.DataFrame(orders).write_ndjson(folder / "orders.jsonl")
+
+
+ORDERS = Input("orders.jsonl", write_orders)
 SALES = Input("sales.csv", write_sales)
 FLOATS = Input("floats.tsv", write_floats)
 MANY_KEYS = Input("keys.tsv", write_many_keys)
@@ -68,6 +83,17 @@ def mean_of_sales_in_frames(path: str) -> LazyFrame:
     import polars as pl
 
     return pl.scan_csv(path).group_by("store").agg(pl.col("cost").mean()).sort("store")
+
+
+def mean_of_orders_in_sql(_: DuckDBPyConnection, path: str) -> str:
+    orders = f"read_ndjson({quoted(path)})"
+    return f"SELECT product, avg(amount) FROM {orders} GROUP BY product ORDER BY product"
+
+
+def mean_of_orders_in_frames(path: str) -> LazyFrame:
+    import polars as pl
+
+    return pl.scan_ndjson(path).group_by("product").agg(pl.col("amount").mean()).sort("product")
 
 
 def sort_in_sql(_: DuckDBPyConnection, path: str) -> str:
@@ -105,6 +131,13 @@ CASES = [
         SALES,
         mrp("mean --key store --value cost"),
         [duckdb(mean_of_sales_in_sql), polars(mean_of_sales_in_frames)],
+        CLOSE,
+    ),
+    Case(
+        "mean-jsonl",
+        ORDERS,
+        mrp("mean --key product --value amount"),
+        [duckdb(mean_of_orders_in_sql), polars(mean_of_orders_in_frames)],
         CLOSE,
     ),
     Case(
