@@ -190,7 +190,8 @@ impl<'a> Cursor<'a> {
     #[inline]
     fn numeric_date(&mut self) -> Option<Day> {
         let first = self.digits()?;
-        if let (number, 8) = first {
+        // Eight digits alone are a number, although before a `T` they are a date.
+        if let ((number, 8), [_, ..]) = (first, self.0) {
             let (month, day) = ((number / 100 % 100, 2), (number % 100, 2));
             return date((number / 10_000, 4), month, day).map(Day::Known);
         }
@@ -285,6 +286,7 @@ impl<'a> Cursor<'a> {
 
     /// An offset, a zone's name, or both, and then the name adds nothing.
     fn zone(&mut self) -> Option<Zone<'a>> {
+        self.0.first()?;
         let (offset, name) = (self.attempt(Self::offset), self.attempt(Self::zone_name));
         offset.map(Zone::Offset).or(name.map(Zone::Named))
     }
@@ -305,7 +307,6 @@ impl<'a> Cursor<'a> {
 
     /// `Z`, `UTC`, `+02:00` or `GMT-0500`.
     fn offset(&mut self) -> Option<i32> {
-        self.0.first()?;
         self.skip(b" ");
         let is_utc = ["z", "utc", "gmt"].iter().any(|name| self.word(name));
         let Some(sign) = self.one_of(b"+-") else { return is_utc.then_some(0) };
@@ -326,7 +327,7 @@ impl<'a> Cursor<'a> {
         Some((index as u64 + 1, 2))
     }
 
-    #[inline]
+    #[inline(always)]
     fn digits(&mut self) -> Option<Digits> {
         let (mut number, mut count) = (0, 0);
         while count < MOST_DECIMALS
@@ -359,7 +360,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Reads nothing unless `read` succeeds.
-    #[inline]
+    #[inline(always)]
     fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let mut ahead = *self;
         read(&mut ahead).inspect(|_| *self = ahead)

@@ -40,15 +40,9 @@ impl TimeOptions {
     pub fn is_time(&self, cell: &[u8]) -> bool {
         match &self.time_format {
             Some(format) => Moment::with_format(cell, format).is_ok(),
-            None => usual_moment(cell).is_some(),
+            None => Moment::parse(cell).is_some(),
         }
     }
-}
-
-/// Eight digits alone are a number, although before a `T` they are a date.
-#[inline(always)]
-fn usual_moment(cell: &[u8]) -> Option<Moment<'_>> {
-    Moment::parse(cell).filter(|_| !cell.trim_ascii().iter().all(u8::is_ascii_digit))
 }
 
 fn zone(name: &str) -> Result<TimeZone> {
@@ -115,7 +109,7 @@ fn meaning(given: Text, numbers: NumberStyle, options: &TimeOptions) -> Result<(
     } else if let Some(number) = numbers.read_short(given) {
         return Ok((Kind::Number, number));
     } else {
-        usual_moment(&given)
+        Moment::parse(&given)
     };
     let Some(Moment { day, clock, zone }) = moment else {
         return numbers.read(given).map(|number| (Kind::Number, number)).map_err(|error| {
