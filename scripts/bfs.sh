@@ -11,11 +11,6 @@ while next_round; do
     -mapper "bfs_map $START_OPTIONS $ANSWER_OPTIONS $COMBINE_OPTIONS" \
     -reducer "bfs_reduce $ANSWER_OPTIONS"
   discard "$last"
-  if ((round == 1)); then
-    [[ $(counter "$this" 'source found') = 1 ]] || fail "--source: the graph has no node '$SOURCE'"
-    [[ -z $TARGET || $(counter "$this" 'target found') = 1 ]] ||
-      fail "--target: the graph has no node '$TARGET'"
-  fi
   changed=$(counter "$this" changed)
   ((changed > 0)) || break
   if [[ $TARGET ]]; then

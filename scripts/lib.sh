@@ -23,13 +23,7 @@ step() { "$MRP" step "$@"; }
 counter() { "$MRP" counter "$@"; }
 
 # counter_options STEP NAME...: prints those counters as options, "name bytes" as --name-bytes=N.
-counter_options() {
-  local name total
-  for name in "${@:2}"; do
-    total=$(counter "$1" "$name") || return
-    printf -- '--%s=%s ' "${name// /-}" "$total"
-  done
-}
+counter_options() { "$MRP" counter-options "$@"; }
 
 # discard STEP...: deletes outputs that no later step reads.
 discard() { "$MRP" discard "$@"; }
@@ -49,7 +43,7 @@ round=0 this=round-0
 next_round() {
   if [[ $DRY_RUN ]]; then
     ((round == 0)) || return 1
-    echo '# One round only. Counters decide how many follow and the numbers in them; here all are 0.'
+    echo '# One round only. In a real run, counters decide how many follow.'
   fi
   ((round == 0)) || : >"$MRP_WORK/_resumable"
   if [[ ${MAX_ROUNDS-} ]] && ((round >= 10#${MAX_ROUNDS#+})); then

@@ -12,11 +12,6 @@ while next_round; do
     -mapper "sssp_map $START_OPTIONS $ANSWER_OPTIONS $COMBINE_OPTIONS" \
     -reducer sssp_reduce
   discard "$last"
-  if ((round == 1)); then
-    [[ $(counter "$this" 'source found') = 1 ]] || fail "--source: the graph has no node '$SOURCE'"
-    [[ -z $TARGET || $(counter "$this" 'target found') = 1 ]] ||
-      fail "--target: the graph has no node '$TARGET'"
-  fi
   changed=$(counter "$this" changed)
   ((changed > 0)) || break
 done

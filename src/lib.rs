@@ -5,7 +5,7 @@
 #![deny(unsafe_code)]
 
 mod bytes;
-pub mod classroom;
+mod classroom;
 pub mod cli;
 pub mod cooccur;
 pub mod driver;

@@ -7,11 +7,10 @@ use std::process::{self, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::parser::ValueSource;
 use clap::{Arg, Command, FromArgMatches};
 
 use crate::driver::interrupt::{self, TempFolder};
-use crate::driver::{JobOptions, StepReport};
+use crate::driver::{JobOptions, StepReport, given_words};
 
 /// A job, and the options that the user gave it.
 pub struct JobCall {
@@ -37,23 +36,18 @@ impl JobCall {
     pub fn parse(command: Command, words: &[String]) -> Result<JobCall> {
         let matches = command.clone().get_matches_from(words);
         let mut given = Vec::new();
-        for option in command.get_arguments().filter(|option| !option.is_positional()) {
-            let (id, flag) = (option.get_id().as_str(), flag_of(option));
-            if matches.value_source(id) != Some(ValueSource::CommandLine) || id == "quiet" {
-                continue;
-            }
+        for option in command.get_arguments() {
+            let (id, words) = (option.get_id().as_str(), given_words(option, &matches));
             ensure!(
-                !["output", "dry_run", "resume", "report", "keep_work", "chart"].contains(&id),
-                "{flag} has no use here; give it to `mrp {}`",
+                words.is_empty()
+                    || !["output", "dry_run", "resume", "report", "keep_work", "chart"]
+                        .contains(&id),
+                "--{} has no use here; give it to `mrp {}`",
+                id.replace('_', "-"),
                 command.get_name()
             );
-            for value in matches.get_raw(id).into_iter().flatten() {
-                let mut word = OsString::from(&flag);
-                if option.get_action().takes_values() {
-                    word.extend(["=".as_ref(), value]);
-                }
-                given.push((id.to_owned(), word));
-            }
+            let words = words.into_iter().filter(|_| !["quiet", "verbose"].contains(&id));
+            given.extend(words.map(|word| (id.to_owned(), word)));
         }
         let leading = command.get_positionals().filter(|word| word.get_id() != "inputs");
         let leading = leading.filter_map(|word| matches.get_raw(word.get_id().as_str())).flatten();
@@ -126,12 +120,5 @@ impl JobCall {
         }
         let steps = fs::read(report).map_or(Ok(Vec::new()), |text| serde_json::from_slice(&text));
         Ok(Finished { result, steps: steps.context("the job's report")?, seconds })
-    }
-}
-
-pub(super) fn flag_of(option: &Arg) -> String {
-    match (option.get_long(), option.get_short()) {
-        (Some(long), _) => format!("--{long}"),
-        (None, short) => format!("-{}", short.unwrap_or('-')),
     }
 }

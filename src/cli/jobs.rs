@@ -5,8 +5,14 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::Entry;
-use crate::driver::{self, Job, JobOptions, Refusal};
+use crate::driver::{self, Job, JobOptions, Refusal, options_of};
+use crate::graph::GraphOptions;
 use crate::jobs::*;
+use crate::table::LayoutOptions;
+use crate::task::CombineOptions;
+use crate::task::options::ReadOptions;
+use crate::text::TextOptions;
+use crate::text::documents::DocumentOptions;
 
 /// In the order of `mrp --help`.
 #[rustfmt::skip]
@@ -37,11 +43,51 @@ pub(super) const fn entry<J: Job>(name: &'static str) -> Entry {
 fn define<J: Job>(command: Command) -> Command {
     let command = J::augment_args(command);
     let about = command.get_about().cloned().unwrap_or_default();
-    let command = JobOptions::augment_args(command.next_help_heading("Options of every job"));
-    command.about(about).long_about(None).mut_args(|option| {
-        let is_refused = refusals::<J>().any(|refusal| option.get_id() == refusal.option);
-        if is_refused { option.hide(true) } else { option }
-    })
+    let mut command =
+        JobOptions::augment_args(command).about(about).long_about(None).mut_args(|option| {
+            let is_refused = refusals::<J>().any(|refusal| option.get_id() == refusal.option);
+            if is_refused { option.hide(true) } else { option.help_heading(None) }
+        });
+    // clap shows headings in the order of their options, and a changed option moves to the end.
+    for (heading, ids) in groups() {
+        for id in ids {
+            if command.get_arguments().any(|option| option.get_id() == &id) {
+                command = command.mut_arg(id, |option| option.help_heading(heading));
+            }
+        }
+    }
+    command
+}
+
+/// The headings that follow a job's own options in its help, and the options under each.
+fn groups() -> [(&'static str, Vec<String>); 4] {
+    let ids = |ids: &[&str]| Vec::from_iter(ids.iter().map(|id| id.to_string()));
+    let input = [
+        options_of::<TextOptions>(),
+        options_of::<DocumentOptions>(),
+        options_of::<GraphOptions>(),
+        options_of::<LayoutOptions>(),
+        options_of::<ReadOptions>(),
+    ];
+    let tuning =
+        ids(&["combiner", "task_memory", "group_count", "reducers", "split_size", "properties"]);
+    [
+        ("Input", input.concat()),
+        ("Output", ids(&["output", "overwrite", "top", "quiet", "verbose"])),
+        (
+            "Running",
+            ids(&[
+                "engine",
+                "cluster_tmp",
+                "node_bin",
+                "max_rounds",
+                "resume",
+                "dry_run",
+                "keep_work",
+            ]),
+        ),
+        ("Tuning", [options_of::<CombineOptions>(), tuning].concat()),
+    ]
 }
 
 fn run<J: Job>(matches: &ArgMatches) -> Result<()> {

@@ -40,9 +40,6 @@ const TOOLS: &[Entry] = &[
     trace::ENTRY,
     manual::PAGES,
     manual::COMPLETIONS,
-    script_calls::STEP,
-    script_calls::COUNTER,
-    script_calls::DISCARD,
 ];
 
 const STREAM: Entry = Entry {
@@ -62,11 +59,20 @@ fn words(matches: &ArgMatches) -> Vec<String> {
 }
 
 fn entries() -> impl Iterator<Item = &'static Entry> {
-    jobs::JOBS.iter().chain(TOOLS)
+    jobs::JOBS.iter().chain(TOOLS).chain(script_calls::CALLS)
 }
 
 fn command() -> Command {
-    command_of(entries())
+    // clap has one heading for all commands, so each group is a list of its own.
+    let list = |entries: &'static [Entry]| {
+        let group = command_of(entries.iter()).disable_help_subcommand(true);
+        group.help_template("{subcommands}").render_help()
+    };
+    let (jobs, tools) = (list(jobs::JOBS), list(TOOLS));
+    command_of(entries()).help_template(format!(
+        "{{about}}\n\n{{usage-heading}} {{usage}}\n\nJobs:\n{jobs}\nTools:\n{tools}\nOptions:\n{{options}}\n\n\
+         `mrp COMMAND --help` lists the options of a job or a tool."
+    ))
 }
 
 fn command_of(entries: impl Iterator<Item = &'static Entry>) -> Command {

@@ -1,39 +1,51 @@
-//! The hidden commands behind a script's `step`, `counter` and `discard`.
+//! The hidden commands behind a script's `step`, `counter`, `counter_options` and `discard`.
 
-use clap::Command;
+use anyhow::{Context, Result, bail};
+use clap::{ArgMatches, Command};
 
 use super::{Entry, take_words, words};
-use crate::driver::{self, Plan};
+use crate::driver::{Plan, calls};
+use crate::local::Counters;
+use crate::task::COUNTER_GROUP;
 
-pub(super) const STEP: Entry = Entry {
-    name: "step",
-    define,
-    run: |matches| driver::step(&Plan::of_this_script()?, &words(matches)),
-};
-
-pub(super) const COUNTER: Entry = Entry {
-    name: "counter",
-    define,
-    run: |matches| {
-        let (step, group, name) = match &words(matches)[..] {
-            [step, name] => (step.clone(), crate::task::COUNTER_GROUP.to_owned(), name.clone()),
-            [step, group, name] => (step.clone(), group.clone(), name.clone()),
-            _ => anyhow::bail!("usage: counter STEP [GROUP] NAME"),
-        };
-        println!("{}", Plan::of_this_script()?.counter(&step, &group, &name)?);
-        Ok(())
+pub(super) const CALLS: &[Entry] = &[
+    Entry {
+        name: "step",
+        define,
+        run: |matches| calls::step(&Plan::of_this_script()?, &words(matches)),
     },
-};
-
-pub(super) const DISCARD: Entry = Entry {
-    name: "discard",
-    define,
-    run: |matches| {
-        let plan = Plan::of_this_script()?;
-        words(matches).iter().try_for_each(|step| plan.discard(step))
-    },
-};
+    Entry { name: "counter", define, run: counter },
+    Entry { name: "counter-options", define, run: counter_options },
+    Entry { name: "discard", define, run: discard },
+];
 
 fn define(command: Command) -> Command {
     take_words(command).hide(true)
+}
+
+fn counter(matches: &ArgMatches) -> Result<()> {
+    let total = match &words(matches)[..] {
+        // The commands of a dry run have only a step's log.
+        [flag, log, name] if flag == "--log" => {
+            let log = std::fs::read(log).with_context(|| log.clone())?;
+            Counters::of_log(&String::from_utf8_lossy(&log)).get(COUNTER_GROUP, name).unwrap_or(0)
+        }
+        [step, name] => calls::counter(&Plan::of_this_script()?, step, COUNTER_GROUP, name)?,
+        [step, group, name] => calls::counter(&Plan::of_this_script()?, step, group, name)?,
+        _ => bail!("usage: counter STEP [GROUP] NAME"),
+    };
+    println!("{total}");
+    Ok(())
+}
+
+fn counter_options(matches: &ArgMatches) -> Result<()> {
+    let words = words(matches);
+    let (step, names) = words.split_first().context("usage: counter_options STEP NAME...")?;
+    println!("{}", calls::counter_options(&Plan::of_this_script()?, step, names)?);
+    Ok(())
+}
+
+fn discard(matches: &ArgMatches) -> Result<()> {
+    let plan = Plan::of_this_script()?;
+    words(matches).iter().try_for_each(|step| calls::discard(&plan, step))
 }

@@ -6,41 +6,56 @@ use std::{fs, io};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::hadoop::{self, RemoteFolder};
+use super::inputs::{InputFile, entries, parts};
 use super::interrupt::{self, TempFolder};
-use super::script::quoted;
-use super::{Engine, InputFile, JobOptions, Plan, merge, resume};
+use super::merge;
+use super::plan::{Plan, is_worth_keeping};
+use super::shell::quoted;
 
-pub enum Destination {
-    StandardOutput,
-    Folder { path: PathBuf, overwrite: bool },
-    Remote(RemoteFolder),
+/// Takes the output of a job's last `step`.
+pub trait Destination {
+    /// Whether it takes the part files from the engine, and not from the work folder.
+    fn is_remote(&self) -> bool {
+        false
+    }
+
+    fn deliver(&self, step: &str, plan: &Plan) -> Result<()>;
+
+    /// What a dry run prints in place of [`deliver`](Self::deliver).
+    fn command(&self, step: &str, plan: &Plan) -> Result<String>;
 }
 
-impl Destination {
+pub struct StandardOutput;
+
+impl Destination for StandardOutput {
+    fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
+        merge::to_stdout(&parts(&plan.work.join(step))?)
+    }
+
+    fn command(&self, step: &str, plan: &Plan) -> Result<String> {
+        Ok(format!("cat {}/part-*", quoted(&[plan.work.join(step).to_string_lossy()])?))
+    }
+}
+
+/// An output folder on this machine.
+pub struct Folder {
+    path: PathBuf,
+    overwrite: bool,
+}
+
+impl Folder {
     /// Refuses, before any work is done, a folder that the result may not replace.
-    pub fn check(options: &JobOptions, inputs: &[InputFile]) -> Result<Self> {
-        let Some(path) = &options.output else {
-            return Ok(Self::StandardOutput);
-        };
-        let path = &hadoop::without_file_scheme(path);
+    pub fn check(path: &Path, overwrite: bool, inputs: &[InputFile]) -> Result<Self> {
         let name = path.display();
-        if hadoop::is_uri(path) {
-            ensure!(options.engine == Engine::Hadoop, "{name}: a URI needs --engine hadoop");
-            return RemoteFolder::check(&name.to_string(), options, inputs).map(Self::Remote);
-        }
         match path.symlink_metadata() {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 let path = std::path::absolute(path)?;
                 check_can_make(&path)?;
-                return Ok(Self::Folder { path, overwrite: options.overwrite });
+                return Ok(Self { path, overwrite });
             }
             found => found.with_context(|| name.to_string())?,
         };
-        ensure!(
-            options.overwrite,
-            "{name} already exists; name another folder, or add --overwrite"
-        );
+        ensure!(overwrite, "{name} already exists; name another folder, or add --overwrite");
         let path = path.canonicalize().with_context(|| name.to_string())?;
         let is_inside =
             |file: &&InputFile| file.path.canonicalize().is_ok_and(|real| real.starts_with(&path));
@@ -49,58 +64,24 @@ impl Destination {
         }
         check_is_result(&path)?;
         check_can_make(&path)?;
-        Ok(Self::Folder { path, overwrite: true })
-    }
-
-    /// What a dry run prints in place of [`deliver`](Self::deliver).
-    pub fn command(&self, step: &str, plan: &Plan) -> Result<String> {
-        let result = quoted(&[self.gather(step, plan)?.display().to_string()])?;
-        Ok(match self {
-            Self::Remote(folder) => folder.command(step, plan)?,
-            Self::StandardOutput => format!("cat {result}/part-*"),
-            Self::Folder { path, .. } => {
-                let target = quoted(&[path.display().to_string()])?;
-                let clear =
-                    if path.exists() { format!("rm -r {target} && ") } else { String::new() };
-                format!("{clear}mv {result} {target}")
-            }
-        })
-    }
-
-    /// The result's folder on this machine. It has the part files unless they stay on a cluster.
-    pub fn gather(&self, step: &str, plan: &Plan) -> Result<PathBuf> {
-        let Self::Remote(_) = self else { return plan.fetch(step) };
-        let folder = plan.work.join(step);
-        fs::create_dir_all(&folder)?;
-        Ok(folder)
-    }
-
-    /// Delivers the output of `step`, once it has been gathered.
-    pub fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
-        let result = &plan.work.join(step);
-        match self {
-            Self::Remote(folder) => folder.deliver(step, plan),
-            Self::StandardOutput => merge::to_stdout(&parts(result)?),
-            Self::Folder { path, overwrite } => {
-                // Saved rounds must still hold the result if it never reaches its place.
-                let is_saved = resume::is_worth_keeping(&plan.work);
-                let bring = if is_saved { duplicate_folder } else { move_folder };
-                install(|new| bring(result, new), path, *overwrite)
-                    .with_context(|| path.display().to_string())
-            }
-        }
+        Ok(Self { path, overwrite })
     }
 }
 
-/// The files of an output folder that hold records.
-pub fn parts(folder: &Path) -> Result<Vec<PathBuf>> {
-    let files = entries(folder)?.into_iter();
-    Ok(files.filter(|path| !crate::local::is_hidden(path)).sorted().collect())
-}
+impl Destination for Folder {
+    fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
+        // Saved rounds must still hold the result if it never reaches its place.
+        let bring = if is_worth_keeping(&plan.work) { duplicate_folder } else { move_folder };
+        install(|new| bring(&plan.work.join(step), new), &self.path, self.overwrite)
+            .with_context(|| self.path.display().to_string())
+    }
 
-fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let list = || folder.read_dir()?.map_ok(|entry| entry.path()).try_collect();
-    list().with_context(|| folder.display().to_string())
+    fn command(&self, step: &str, plan: &Plan) -> Result<String> {
+        let result = quoted(&[plan.work.join(step).to_string_lossy()])?;
+        let target = quoted(&[self.path.to_string_lossy()])?;
+        let clear = if self.path.exists() { format!("rm -r {target} && ") } else { String::new() };
+        Ok(format!("{clear}mv {result} {target}"))
+    }
 }
 
 /// Finding out at the end would waste the whole job.

@@ -3,19 +3,27 @@
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
-use super::hadoop::input::{self as remote, Remote};
-use super::{Engine, JobOptions, Run, hadoop};
-use crate::local::{self, is_hidden};
+use crate::local::{self, Stamp, is_hidden};
 use crate::task::Input;
 use crate::task::encoding::{self, Encoding};
+use crate::task::split::path_of;
 
 const STANDARD_INPUT: &str = "-";
 /// More files than this are passed as one folder of links, to keep command lines short.
 const MOST_LISTED_FILES: usize = 16;
+
+/// A file on another file system than this machine's.
+pub trait RemoteFile: std::fmt::Debug + Send + Sync {
+    fn bytes(&self) -> u64;
+    fn modified(&self) -> &str;
+    /// Its contents, unpacked.
+    fn open(&self) -> Result<Box<dyn Read + Send>>;
+}
 
 /// One input file of a job.
 #[derive(Clone, Debug)]
@@ -24,7 +32,7 @@ pub struct InputFile {
     pub name: String,
     /// Where it is read from, which may be on a cluster; its suffix tells its compression.
     pub path: PathBuf,
-    pub(super) remote: Option<Remote>,
+    pub(super) remote: Option<Arc<dyn RemoteFile>>,
     pub(super) mapper_options: String,
 }
 
@@ -42,7 +50,7 @@ impl InputFile {
     /// Its size as stored.
     pub fn bytes(&self) -> Result<u64> {
         match &self.remote {
-            Some(remote) => Ok(remote.bytes),
+            Some(remote) => Ok(remote.bytes()),
             None => Ok(self.path.metadata().with_context(|| self.name.clone())?.len()),
         }
     }
@@ -50,7 +58,7 @@ impl InputFile {
     /// Its contents, unpacked.
     pub fn open(&self) -> Result<Box<dyn Read + Send>> {
         Ok(match &self.remote {
-            Some(remote) => Box::new(remote.open(&self.path)?),
+            Some(remote) => remote.open()?,
             None => local::open(&self.path)?,
         })
     }
@@ -67,37 +75,30 @@ impl InputFile {
         Ok(lines.block().to_vec())
     }
 
-    fn is_standard_input(&self) -> bool {
-        self.path == Path::new(STANDARD_INPUT)
+    /// Its present state, if it is a file on this machine that could change.
+    pub(super) fn stamp(&self) -> Option<Stamp> {
+        Stamp::of(&self.name, &self.path).filter(|_| !self.is_remote() && !self.is_standard_input())
     }
-}
 
-/// The files that the arguments name. Folders are read to any depth, without the names that
-/// Hadoop hides. A path that exists is never taken as a glob. On Hadoop, what is not found here
-/// is looked for in its file system.
-pub fn list(options: &JobOptions) -> Result<Vec<InputFile>> {
-    list_with(&options.inputs, |argument| {
-        let name = argument.to_string_lossy();
-        if options.engine != Engine::Hadoop {
-            ensure!(!hadoop::is_uri(argument), "{name}: a URI needs --engine hadoop");
-            bail!("{name}: no such file or folder");
-        }
-        remote::list(&name, &options.properties)
-    })
+    fn is_standard_input(&self) -> bool {
+        [STANDARD_INPUT, "/dev/stdin", "/dev/fd/0"].iter().any(|name| self.path == Path::new(name))
+    }
 }
 
 /// The files on this machine that the arguments name, by the rules for a job's inputs.
 pub fn list_inputs(arguments: &[PathBuf]) -> Result<Vec<InputFile>> {
-    list_with(arguments, |argument| bail!("{}: no such file or folder", argument.display()))
+    list(arguments, |argument| bail!("{}: no such file or folder", argument.display()))
 }
 
-fn list_with(
+/// The files that the arguments name. Folders are read to any depth, without the names that
+/// Hadoop hides. A path that exists is never taken as a glob.
+pub fn list(
     arguments: &[PathBuf],
     not_here: impl Fn(&Path) -> Result<Vec<InputFile>>,
 ) -> Result<Vec<InputFile>> {
     let mut files = Vec::new();
     for argument in arguments {
-        let argument = &hadoop::without_file_scheme(argument);
+        let argument = &without_file_scheme(argument);
         if argument == Path::new(STANDARD_INPUT) {
             files.push(InputFile::new("standard input", argument.clone()));
         } else if argument.symlink_metadata().is_ok() {
@@ -106,7 +107,7 @@ fn list_with(
             let matches = argument.to_str().and_then(|pattern| glob::glob(pattern).ok());
             let mut matches: Vec<_> = matches.into_iter().flatten().try_collect()?;
             let pattern = argument.to_string_lossy();
-            matches.retain(|path| !remote::is_hidden(&path.to_string_lossy(), &pattern));
+            matches.retain(|path| !is_hidden_match(&path.to_string_lossy(), &pattern));
             if matches.is_empty() {
                 files.extend(not_here(argument)?);
             }
@@ -129,27 +130,72 @@ fn add(path: &Path, ancestors: &mut Vec<PathBuf>, files: &mut Vec<InputFile>) ->
         bail!("{}: this link leads back to a folder that holds it", name());
     }
     ancestors.push(real);
-    let entries = path.read_dir().with_context(name)?.map_ok(|entry| entry.path());
-    let entries: Vec<_> = entries.try_collect().with_context(name)?;
-    for entry in entries.iter().filter(|entry| !is_hidden(entry)).sorted() {
-        add(entry, ancestors, files)?;
+    for entry in parts(path)? {
+        add(&entry, ancestors, files)?;
     }
     ancestors.pop();
     Ok(())
 }
 
-/// Copies into the work folder, as UTF-8, what tasks could not read in place: streams, text in
+/// The files and folders in `folder` that Hadoop does not hide.
+pub fn parts(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = entries(folder)?.into_iter();
+    Ok(files.filter(|path| !is_hidden(path)).sorted().collect())
+}
+
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let list = || folder.read_dir()?.map_ok(|entry| entry.path()).try_collect();
+    list().with_context(|| folder.display().to_string())
+}
+
+/// Whether a name that the user did not spell out starts with `_` or `.`.
+pub fn is_hidden_match(path: &str, pattern: &str) -> bool {
+    let spelled =
+        names(pattern).into_iter().take_while(|name| !name.contains(['*', '?', '[', '{'])).count();
+    names(path).iter().skip(spelled).any(|name| is_hidden(Path::new(name)))
+}
+
+fn names(path: &str) -> Vec<&str> {
+    let mut names = Vec::new();
+    for name in path.split('/').filter(|name| !["", "."].contains(name)) {
+        if name == ".." { names.truncate(names.len().saturating_sub(1)) } else { names.push(name) }
+    }
+    names
+}
+
+/// Whether `path` starts with a scheme, as `hdfs:///data` and `s3a://bucket/data` do.
+pub fn is_uri(path: &Path) -> bool {
+    let scheme = path.to_str().and_then(|path| path.split_once(":/")).map(|(scheme, _)| scheme);
+    scheme.is_some_and(|scheme| {
+        !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    })
+}
+
+/// `file:///data` as `/data`, since the nodes of a cluster could not read it by either name.
+pub fn without_file_scheme(path: &Path) -> PathBuf {
+    let uri = path.to_str().filter(|uri| uri.starts_with("file:/"));
+    uri.map_or(path.to_owned(), |uri| path_of(uri).into())
+}
+
+/// Copies into `folder`, as UTF-8, what tasks could not read in place: streams, text in
 /// another encoding, and compression that some engine lacks.
-pub fn to_utf8_files(mut files: Vec<InputFile>, run: &Run) -> Result<Vec<InputFile>> {
-    remote::fetch_small(&mut files, run)?;
+pub fn to_utf8_files(
+    mut files: Vec<InputFile>,
+    folder: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<InputFile>> {
     for (index, file) in files.iter_mut().enumerate() {
-        make_utf8_file(file, index, run).with_context(|| file.name.clone())?;
+        make_utf8_file(file, index, folder, encoding).with_context(|| file.name.clone())?;
     }
     Ok(files)
 }
 
-fn make_utf8_file(file: &mut InputFile, index: usize, run: &Run) -> Result<()> {
-    let encoding = run.options.read.encoding;
+fn make_utf8_file(
+    file: &mut InputFile,
+    index: usize,
+    folder: &Path,
+    encoding: Option<&'static Encoding>,
+) -> Result<()> {
     let is_named = encoding.is_some_and(|named| named != encoding_rs::UTF_8);
     if file.remote.is_some() && !is_named {
         // A look at it would cost a JVM, and a mapper refuses UTF-16.
@@ -162,7 +208,7 @@ fn make_utf8_file(file: &mut InputFile, index: usize, run: &Run) -> Result<()> {
     let is_utf8 = Encoding::for_bom(&start).is_none() && !is_named;
     if is_utf8
         && !file.is_standard_input()
-        && file.path.is_file()
+        && !local::is_stream(&file.path)
         && !local::needs_unpacking(&file.path)
     {
         return Ok(());
@@ -170,7 +216,8 @@ fn make_utf8_file(file: &mut InputFile, index: usize, run: &Run) -> Result<()> {
     let name = Path::new(&file.name);
     let unpacked =
         if local::is_compressed(name) { name.with_extension("") } else { name.to_owned() };
-    file.path = run.scratch(&plain_name(index, &unpacked))?;
+    fs::create_dir_all(folder)?;
+    file.path = folder.join(plain_name(index, &unpacked));
     file.remote = None;
     let mut utf8 = encoding::decode(start.as_slice().chain(reader), encoding);
     let mut copy = io::BufWriter::with_capacity(1 << 20, File::create(&file.path)?);
@@ -223,4 +270,14 @@ pub fn plain_name(index: usize, path: &Path) -> String {
     let plain =
         name.chars().map(|character| if is_plain_character(character) { character } else { '_' });
     format!("{}-{}", index + 1, plain.tail(100).join(""))
+}
+
+#[test]
+fn only_names_that_were_not_spelled_out_can_be_hidden() {
+    assert!(!is_hidden_match("hdfs:///_in/a", "hdfs:///_in"));
+    assert!(!is_hidden_match("in/_a", "./x/../in/_a"));
+    assert!(is_hidden_match("in/_SUCCESS", "./x/../in/"));
+    assert!(is_hidden_match("/in/_temporary/0/part-00000", "/in"));
+    assert!(is_hidden_match("/in/_temporary/0/part-00000", "/in/*"));
+    assert!(is_hidden_match("/in/a/.b", "/{in,out}/a"));
 }

@@ -12,6 +12,7 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::plan::is_worth_keeping;
 use crate::local;
 
 static STATE: Mutex<State> = Mutex::new(State {
@@ -46,7 +47,7 @@ fn state() -> MutexGuard<'static, State> {
 }
 
 fn remove(folder: &Path) {
-    if super::resume::is_worth_keeping(folder) {
+    if is_worth_keeping(folder) {
         return crate::task::warn(format_args!(
             "the finished rounds are saved in {}; add --resume to go on from them, or delete it",
             folder.display()
@@ -149,7 +150,7 @@ impl Drop for Cleanup {
 impl Removal {
     fn run(mut self) {
         let folder = self.folder;
-        if self.work.is_some_and(|work| super::resume::is_worth_keeping(&work)) {
+        if self.work.is_some_and(|work| is_worth_keeping(&work)) {
             crate::task::warn(format_args!("the rounds' records stay on the cluster, in {folder}"));
         } else if !self.command.process_group(0).output().is_ok_and(|done| done.status.success()) {
             crate::task::warn(format_args!("could not remove the work folder {folder}"));

@@ -1,20 +1,24 @@
 //! A job from its options to its result.
 
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::destination::Destination;
-use super::hadoop::{self, Cluster};
-use super::interrupt::TempFolder;
+use super::destination::{Destination, Folder, StandardOutput};
+use super::inputs::{self, InputFile};
+use super::interrupt::{self, TempFolder};
+use super::options::JobOptions;
+use super::plan::{self, HALT_FILE, Halt, PREPARED_FOLDER, Plan, STAMPS_FILE};
 use super::resume::{self, RoundOptions, Rounds};
+use super::run::Run;
+use super::script::{Script, ScriptFailed};
 use super::variables::{Variable, Variables};
-use super::{Engine, InputFile, JobOptions, Plan, Script, inputs, interrupt};
-use crate::task::options::{per_file_line, protect};
-use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER, is_closed_pipe};
+use super::{engines, progress};
+use crate::local::Stamp;
+use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER, is_closed_pipe, warn};
 
 /// A job's own options, and what the driver does for it before and after its script.
 pub trait Job: clap::Args {
@@ -67,155 +71,19 @@ pub struct Refusal {
     pub reason: &'static str,
 }
 
-/// One run of a job.
-pub struct Run {
-    /// The options that all jobs share.
-    pub options: JobOptions,
-    /// The input files, in UTF-8. A job may replace them with files that it has prepared.
-    pub inputs: Vec<InputFile>,
-    /// Gives each input file to a single mapper, for records that span lines.
-    pub keep_files_whole: bool,
-    /// The script's variables.
-    pub variables: Variables,
-    side_files: Vec<PathBuf>,
-    zero_counters: BTreeMap<String, String>,
-    work: TempFolder,
-}
-
-impl Run {
-    /// Decides, from the head of each file, the `--name=value` options for its mappers. A later
-    /// call replaces them.
-    pub fn settle(
-        &mut self,
-        mut options_for: impl FnMut(&InputFile, &[u8]) -> Result<Vec<String>>,
-    ) -> Result<()> {
-        for file in &mut self.inputs {
-            let options = file.head().and_then(|head| options_for(file, &head));
-            let options = options.with_context(|| file.name.clone())?;
-            file.mapper_options = options.iter().map(|option| protect(option)).join(" ");
-        }
-        Ok(())
-    }
-
-    /// Fails the job with `message` unless `counter` sums to zero over the tasks of each step that
-    /// reads the job's input. In the message, `{total}` stands for the sum.
-    pub fn require_zero(&mut self, counter: &str, message: impl Into<String>) {
-        self.zero_counters.insert(counter.to_owned(), message.into());
-    }
-
-    /// Makes a file that tasks find under `name`, in each step whose commands mention that name.
-    pub fn ship(&mut self, name: &str, contents: &[u8]) -> Result<()> {
-        let path = self.scratch(name)?;
-        fs::write(&path, contents)?;
-        if !self.side_files.contains(&path) {
-            self.side_files.push(path);
-        }
-        Ok(())
-    }
-
-    /// A path in the work folder, for a prepared input.
-    pub fn scratch(&self, name: &str) -> Result<PathBuf> {
-        let folder = self.work.path().join(PREPARED_FOLDER);
-        fs::create_dir_all(&folder)?;
-        Ok(folder.join(name))
-    }
-
-    /// Adds a line to the summary.
-    pub fn note(&self, line: impl std::fmt::Display) {
-        if !self.options.quiet {
-            eprintln!("{line}");
-        }
-    }
-
-    /// The paths that stand for the `files` in a step.
-    fn stage(
-        &self,
-        files: &mut [InputFile],
-        mut cluster: Option<&mut Cluster>,
-    ) -> Result<Vec<String>> {
-        let links = self.work.path().join(PREPARED_FOLDER).join("input");
-        if links.exists() {
-            fs::remove_dir_all(&links)?;
-        }
-        files.sort_by_key(InputFile::is_remote);
-        let (here, remote) = files.split_at_mut(files.partition_point(|file| !file.is_remote()));
-        let mut paths = match &mut cluster {
-            _ if here.is_empty() && !remote.is_empty() => Vec::new(),
-            Some(cluster) => vec![cluster.upload(here, &links, &self.options)?],
-            None => inputs::stage(here, &links)?,
-        };
-        for file in remote {
-            paths.push(hadoop::literal(&file.name));
-            if let Some(cluster) = &mut cluster {
-                cluster.input_bytes += file.bytes()?;
-            }
-        }
-        Ok(paths)
-    }
-
-    fn plan(&self, mut cluster: Option<Cluster>, holds_failure: bool) -> Result<Plan> {
-        let (mut files, mut side_files) = (self.inputs.clone(), self.side_files.clone());
-        let inputs = self.stage(&mut files, cluster.as_mut())?;
-        let common = files.iter().map(|file| file.mapper_options.clone()).all_equal_value();
-        let options_per_file =
-            (common.is_err() && !self.inputs.is_empty()).then(|| LAYOUTS_FILE.to_owned());
-        if let Some(name) = &options_per_file {
-            // A mapper knows its file by its full path.
-            let is_relative =
-                |file: &&InputFile| file.path.is_relative() && !hadoop::is_uri(&file.path);
-            if let Some(file) = files.iter().find(is_relative) {
-                anyhow::bail!(
-                    "{}: the inputs differ in layout, so name them by their full paths",
-                    file.name
-                );
-            }
-            let line = |file: &InputFile| {
-                per_file_line(&file.path.to_string_lossy(), &file.mapper_options)
-            };
-            // In a folder of its own, the list is no part of what saved rounds are known by.
-            let folder = self.scratch("layouts")?;
-            fs::create_dir_all(&folder)?;
-            fs::write(folder.join(name), files.iter().map(line).join(""))?;
-            side_files.push(folder.join(name));
-        }
-        Ok(Plan {
-            work: self.work.path().to_owned(),
-            engine: self.options.engine,
-            cluster,
-            node_bin: self
-                .options
-                .cluster
-                .node_bin
-                .as_ref()
-                .map(std::path::absolute)
-                .transpose()?,
-            inputs,
-            settled_options: common.unwrap_or_default(),
-            options_per_file,
-            keep_files_whole: self.keep_files_whole,
-            skip_bad_records: self.options.read.skip_bad_records,
-            side_files,
-            zero_counters: self.zero_counters.clone(),
-            holds_failure,
-            reducers: self.options.reducers.map(Into::into),
-            split_size: self.options.split_size.map(Into::into),
-            properties: self.options.properties.clone(),
-            dry_run: self.options.dry_run,
-            keep_work: self.options.keep_work,
-            quiet: self.options.quiet,
-        })
-    }
-}
-
-pub(super) const PREPARED_FOLDER: &str = "_prepared";
-const LAYOUTS_FILE: &str = "mrp-layouts";
-
 /// Runs `job`, whose options are `matches`, and delivers its result.
 pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> Result<()> {
-    let uses_hadoop =
-        options.engine == Engine::Hadoop && (!options.dry_run || hadoop::check().is_ok());
-    let files = inputs::list(&options)?;
-    let destination = Destination::check(&options, &files)?;
+    let engine = engines::named(options.engine);
+    let mut files = inputs::list(&options.inputs, |name| engine.find(name, &options))?;
+    let stamps = files.iter().filter_map(InputFile::stamp).collect_vec();
+    let destination: Box<dyn Destination> =
+        match options.output.as_deref().map(inputs::without_file_scheme) {
+            None => Box::new(StandardOutput),
+            Some(uri) if inputs::is_uri(&uri) => {
+                engine.destination(&uri.to_string_lossy(), &options, &files)?
+            }
+            Some(path) => Box::new(Folder::check(&path, options.overwrite, &files)?),
+        };
 
     interrupt::watch()?;
     let mut variables = Variables::of::<J>(J::VARIABLES, matches)?;
@@ -226,59 +94,49 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
     let resumes = job.rounds().is_some_and(|(_, asked)| asked.resume);
     ensure!(!(resumes && options.dry_run), "--dry-run cannot show a run that is resumed");
     let work = work_folder(rounds.as_mut().filter(|_| resumes))?;
-    let mut run = Run {
-        options,
-        inputs: Vec::new(),
-        keep_files_whole: false,
-        variables,
-        side_files: Vec::new(),
-        zero_counters: BTreeMap::new(),
-        work,
-    };
+    let mut run = Run::new(options, variables, work);
     if run.options.keep_work {
         run.work.keep();
         run.note(format_args!("work folder: {}", run.work.path().display()));
     }
-    run.inputs = inputs::to_utf8_files(files, &run)?;
+    let prepared = run.work.path().join(PREPARED_FOLDER);
+    engine.copy_here(&mut files, &prepared, &run.options)?;
+    run.inputs = inputs::to_utf8_files(files, &prepared, run.options.read.encoding)?;
     job.prepare(&mut run)?;
-    let entered = if uses_hadoop { Cluster::enter(&run.options, run.work.path())? } else { None };
-    let (cluster, _cleanup) = entered.unzip();
-    let mut plan = run.plan(cluster.clone(), matches!(job.script(), Script::BuiltIn(_)))?;
-    if let Some(rounds) = &mut rounds {
-        rounds.start(&plan, &plan.work.join(PREPARED_FOLDER))?;
-    }
-    plan.save()?;
+    let (remote_folder, _cleanup) =
+        engine.make_remote_folder(run.work.path(), &run.options)?.unzip();
+    rounds.iter_mut().try_for_each(|rounds| rounds.start(run.work.path(), run.options.quiet))?;
+    let (plan, result) = run_script(job, &mut run, remote_folder, &stamps)?;
 
-    let mut result = job.script().run(&plan, &run.variables);
-    if let Some(failure) = plan.take_failure()? {
-        if result.is_err() && job.reconsider(&mut run)? {
-            plan.start_over(&failure.step)?;
-            plan = run.plan(cluster, false)?;
-            plan.save()?;
-            result = job.script().run(&plan, &run.variables);
-        } else {
-            crate::task::warn(format_args!("{}", failure.message));
-        }
+    let reports = plan.reports()?;
+    if !plan.dry_run {
+        resume::keep_until_delivered(&reports, &plan.work)?;
     }
-    let result = result?;
+    // A result that goes to a URI is not brought to this machine.
+    let folder = if destination.is_remote() {
+        plan.work.join(&result)
+    } else {
+        engine.fetch(&result, &plan)?
+    };
     if plan.dry_run {
         println!("{}", destination.command(&result, &plan)?);
-        if plan.work.join(PREPARED_FOLDER).exists() {
+        if prepared.exists() {
             eprintln!("These commands read files in {}; delete it when done.", plan.work.display());
             run.work.keep();
         }
         return Ok(());
     }
-    resume::keep_until_delivered(&plan)?;
-    job.finish(&run, &plan, &destination.gather(&result, &plan)?)?;
-    if let Some(path) = &run.options.report {
-        let report = serde_json::to_vec(&plan.reports()?)?;
-        fs::write(path, report).with_context(|| path.display().to_string())?;
+    progress::end(&plan);
+    if destination.is_remote() {
+        fs::create_dir_all(&folder)?;
     }
-    let skipped = plan
-        .reports()?
-        .into_iter()
-        .filter_map(|step| step.counters.get(COUNTER_GROUP, SKIPPED_COUNTER));
+    job.finish(&run, &plan, &folder)?;
+    if let Some(path) = &run.options.report {
+        fs::write(path, serde_json::to_vec(&reports)?)
+            .with_context(|| path.display().to_string())?;
+    }
+    let skipped =
+        reports.iter().filter_map(|step| step.counters.get(COUNTER_GROUP, SKIPPED_COUNTER));
     // Only steps that read the job's input skip records, and each skips the same ones.
     if let Some(skipped @ 1..) = skipped.max() {
         eprintln!("{SKIPPED_COUNTER}: {skipped}");
@@ -291,6 +149,55 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
     delivered
 }
 
+/// Runs the script to its end, from its top again if need be. Returns the step with the result.
+fn run_script(
+    job: &impl Job,
+    run: &mut Run,
+    remote_folder: Option<String>,
+    stamps: &[Stamp],
+) -> Result<(Plan, String)> {
+    let (script, mut may_reconsider) = (job.script(), true);
+    loop {
+        let plan = run.plan(&script, remote_folder.clone())?;
+        // What was copied or uploaded is checked now, and the rest after each step that reads it.
+        stamps.iter().try_for_each(Stamp::check)?;
+        let in_place: HashSet<_> =
+            run.inputs.iter().map(|file| &file.path).filter(|_| remote_folder.is_none()).collect();
+        plan.write(
+            STAMPS_FILE,
+            &stamps.iter().filter(|stamp| in_place.contains(&stamp.path())).collect_vec(),
+        )?;
+        plan.save()?;
+        progress::start(&plan)?;
+        if plan.keeps_logs {
+            println!("mkdir -p {}", plan.work.display());
+        }
+
+        let result = script.run(&plan, &run.variables);
+        match plan.read(HALT_FILE)? {
+            None => return result.map(|result| (plan, result)),
+            Some(Halt::Outdated(change)) => {
+                warn(format_args!("{change}; starting from the beginning"))
+            }
+            Some(Halt::InputStep(_))
+                if std::mem::take(&mut may_reconsider) && job.reconsider(run)? => {}
+            Some(Halt::InputStep(message) | Halt::Fatal(message)) => {
+                warn(message);
+                resume::finish(&plan.work)?;
+                return Err(ScriptFailed(1).into());
+            }
+        }
+        resume::forget(&plan.work)?;
+        engines::named(plan.engine).remove_remote("*", &plan)?;
+        for entry in plan.work.read_dir()? {
+            let path = entry?.path();
+            if !crate::local::is_hidden(&path) {
+                plan::remove(&path)?;
+            }
+        }
+    }
+}
+
 fn work_folder(resumed: Option<&mut Rounds>) -> Result<TempFolder> {
     let parent = std::path::absolute(std::env::temp_dir())?;
     ensure!(
@@ -298,15 +205,8 @@ fn work_folder(resumed: Option<&mut Rounds>) -> Result<TempFolder> {
         "Hadoop would misread the temporary folder {}; set TMPDIR to a plainer path",
         parent.display()
     );
-    let Some(saved) = resumed.map_or(Ok(None), |rounds| rounds.take_saved(&parent))? else {
-        return TempFolder::create(&parent, "mrp-");
-    };
-    for entry in saved.join(PREPARED_FOLDER).read_dir().into_iter().flatten() {
-        let path = entry?.path();
-        // Release 0.1.0 kept the list of layouts here, so it counts for the checksum of its rounds.
-        if !path.ends_with(LAYOUTS_FILE) {
-            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path))?;
-        }
+    match resumed.map_or(Ok(None), |rounds| rounds.take_saved(&parent))? {
+        Some(saved) => Ok(TempFolder::adopt(saved)),
+        None => TempFolder::create(&parent, "mrp-"),
     }
-    Ok(TempFolder::adopt(saved))
 }

@@ -1,30 +1,35 @@
 //! Runs a job's script, and each of its steps on an engine.
 //!
-//! [`run`] checks the options, settles the inputs and writes a [`Plan`] into a private work
+//! [`run`] checks the options, prepares the inputs and writes a [`Plan`] into a private work
 //! folder. Then it starts the script, whose every `step` comes back as `mrp step`, reads the plan
 //! and runs on the chosen engine. When the script ends, the driver delivers the result.
 
+pub mod calls;
+mod counters;
 mod destination;
-mod hadoop;
+mod engine;
+mod engines;
 mod inputs;
-pub(crate) mod interrupt;
+pub mod interrupt;
 mod job;
+mod makers;
 mod merge;
 mod options;
-mod pipe;
 mod plan;
+mod progress;
 mod resume;
+mod run;
 mod script;
+mod shell;
 mod step;
 mod variables;
 
-pub use hadoop::is_uri;
-pub use inputs::{InputFile, list_inputs};
-pub use job::{Job, Refusal, Run, run};
-pub use options::{Engine, JobOptions};
+pub use inputs::{InputFile, is_uri, list_inputs};
+pub use job::{Job, Refusal, run};
+pub use options::{EngineName, JobOptions};
 pub use plan::{Plan, StepReport};
 pub use resume::RoundOptions;
-pub(crate) use script::own_executable;
+pub use run::Run;
 pub use script::{Script, ScriptFailed};
-pub use step::step;
-pub use variables::Variable;
+pub use shell::own_executable;
+pub use variables::{Variable, given_words, options_of};

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::hadoop::ClusterOptions;
 use crate::task::options::ReadOptions;
 
 /// What runs a step.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Engine {
+pub enum EngineName {
     /// `mrp stream`: all cores, no JVM
     Local,
     /// `cat | map | sort | reduce`: one mapper a file and one reducer, for testing
@@ -27,7 +26,7 @@ pub struct JobOptions {
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
-    /// Write a Hadoop output folder, here or at a URI [default: the result goes to standard output]
+    /// Write the result to this folder or URI, as part files [default: the result goes to standard output]
     #[arg(short, long, value_name = "DIR")]
     pub output: Option<PathBuf>,
 
@@ -35,23 +34,23 @@ pub struct JobOptions {
     #[arg(long, requires = "output")]
     pub overwrite: bool,
 
-    /// Give only the K largest results, best first
+    /// Print only the K largest results, largest first
     #[arg(long, value_name = "K")]
     pub top: Option<NonZeroUsize>,
 
-    /// What runs the steps
+    /// The engine that runs the steps
     #[arg(long, default_value = "local")]
-    pub engine: Engine,
+    pub engine: EngineName,
 
-    /// Reducers in each step [default: by the size of the input]
+    /// The number of reducers in each step [default: depends on the size of the input]
     #[arg(long, value_name = "N")]
     pub reducers: Option<NonZeroUsize>,
 
-    /// Input for each mapper [default: by the size of the input]
+    /// How much input each mapper gets, in bytes [default: depends on the size of the input]
     #[arg(long, value_name = "BYTES")]
     pub split_size: Option<NonZeroU64>,
 
-    /// A Hadoop setting for every step
+    /// Set a Hadoop property in every step
     #[arg(short = 'D', value_name = "NAME=VALUE", value_parser = property)]
     pub properties: Vec<String>,
 
@@ -59,8 +58,19 @@ pub struct JobOptions {
     #[expect(missing_docs, reason = "clap would show it as help")]
     pub read: ReadOptions,
 
-    #[command(flatten)]
-    pub(super) cluster: ClusterOptions,
+    /// On Hadoop: where on the cluster the job makes its work folder
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = "/tmp",
+        env = "MRP_CLUSTER_TMP",
+        hide_env_values = true
+    )]
+    pub cluster_tmp: String,
+
+    /// On Hadoop: ship the executables in this folder, built for the nodes [default: mrp's own]
+    #[arg(long, value_name = "DIR", env = "MRP_NODE_BIN", hide_env_values = true)]
+    pub node_bin: Option<PathBuf>,
 
     /// Print the commands, ready to paste, instead of running them
     #[arg(long)]
@@ -77,6 +87,10 @@ pub struct JobOptions {
     /// Print no progress and no summary
     #[arg(short, long)]
     pub quiet: bool,
+
+    /// Print a line for every step, however many rounds there are
+    #[arg(short, long, conflicts_with = "quiet")]
+    pub verbose: bool,
 }
 
 fn property(setting: &str) -> Result<String> {

@@ -2,55 +2,75 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
-use super::hadoop::Cluster;
-use super::resume::Replay;
+use super::options::EngineName;
 use crate::local::Counters;
 
 /// Tells a script, and so its steps, where the work folder is.
 pub const WORK_VARIABLE: &str = "MRP_WORK";
 // Steps write beside these files, and Hadoop would hide a step whose name starts with `_`.
+pub const PREPARED_FOLDER: &str = "_prepared";
+pub const REPORTS_FILE: &str = "_steps.jsonl";
+/// The input files that tasks read in place, each as it was at the start.
+pub const STAMPS_FILE: &str = "_inputs.json";
+/// Describes the run of a job that has rounds.
+pub const MANIFEST_FILE: &str = "_saved.json";
+/// Made by the script's `next_round` once there is a round worth keeping.
+pub const WORTH_KEEPING_FILE: &str = "_resumable";
+pub const HALT_FILE: &str = "_halt.json";
 const PLAN_FILE: &str = "_plan.json";
-const FAILURE_FILE: &str = "_failure.json";
-pub(super) const REPORTS_FILE: &str = "_steps.jsonl";
 
 /// Everything that a step needs to know of its job.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Plan {
     pub(super) work: PathBuf,
-    pub(super) engine: Engine,
-    /// Set if steps read and write on a file system other than this machine's.
-    pub(super) cluster: Option<Cluster>,
+    pub(super) engine: EngineName,
+    /// Where the engine keeps the steps' output, if not in the work folder.
+    pub(super) remote_folder: Option<String>,
     pub(super) node_bin: Option<PathBuf>,
+    /// The script, if the user wrote or edited it.
+    pub(super) users_script: Option<PathBuf>,
     /// What `-input input` stands for: paths that Hadoop takes as they are.
     pub(super) inputs: Vec<String>,
     /// Added to a mapper that reads those inputs.
     pub(super) settled_options: String,
-    /// Set instead, as the name of a side file, when the inputs differ in their options.
-    pub(super) options_per_file: Option<String>,
+    /// `NAME=VALUE` for the environment of such a step.
+    pub(super) input_variables: Vec<String>,
     pub(super) keep_files_whole: bool,
-    pub(super) skip_bad_records: bool,
+    /// Whether such a step leaves its failure to the driver, which may try again.
+    pub(super) holds_failure: bool,
     /// Shipped with each step whose commands name them.
     pub(super) side_files: Vec<PathBuf>,
-    /// Counters that must sum to zero in a step that reads the inputs, each with its complaint.
-    pub(super) zero_counters: BTreeMap<String, String>,
-    /// Whether such a step leaves its [`StepFailure`] to the driver, which may try again.
-    pub(super) holds_failure: bool,
+    pub(super) requirements: Vec<Requirement>,
     pub(super) reducers: Option<usize>,
     pub(super) split_size: Option<u64>,
     pub(super) properties: Vec<String>,
     pub(super) dry_run: bool,
+    /// Whether the commands of a dry run keep their logs, for later ones to read counters from.
+    pub(super) keeps_logs: bool,
     pub(super) keep_work: bool,
     pub(super) quiet: bool,
+    pub(super) verbose: bool,
+}
+
+/// A total that one of the job's counters must have.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Requirement {
+    /// `None` stands for each step that reads the job's input.
+    pub step: Option<String>,
+    pub counter: String,
+    pub total: i64,
+    pub complaint: String,
 }
 
 /// What a finished step did.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct StepReport {
     /// Its `-output`, as the script names it.
     pub name: String,
@@ -67,13 +87,20 @@ pub struct StepReport {
     /// The most that one program used in the map phase and in the reduce phase, likewise.
     #[serde(default)]
     pub peak_memory: [Option<u64>; 2],
+    /// A checksum of each thing of the user's that made its output, by name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<BTreeMap<String, u32>>,
 }
 
-/// Why a step failed, before the user is told.
+/// Why a script may not go on. The driver acts on it, even if the script ignores the status.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StepFailure {
-    pub step: String,
-    pub message: String,
+pub enum Halt {
+    /// A step that reads the job's input failed.
+    InputStep(String),
+    /// The saved rounds were made by something that has changed since.
+    Outdated(String),
+    /// No result of this run could be trusted.
+    Fatal(String),
 }
 
 impl Plan {
@@ -86,70 +113,68 @@ impl Plan {
 
     pub(super) fn save(&self) -> Result<()> {
         fs::write(self.work.join(REPORTS_FILE), "")?;
-        Ok(fs::write(self.work.join(PLAN_FILE), serde_json::to_vec(self)?)?)
+        self.write(HALT_FILE, &None::<Halt>)?;
+        self.write(PLAN_FILE, self)
+    }
+
+    pub(super) fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        Ok(fs::write(self.work.join(name), serde_json::to_vec(value)?)?)
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        Ok(serde_json::from_slice(&fs::read(self.work.join(name))?)?)
     }
 
     pub(super) fn record(&self, report: &StepReport) -> Result<()> {
         let mut reports = fs::File::options().append(true).open(self.work.join(REPORTS_FILE))?;
-        let line = serde_json::to_string(report)? + "\n";
-        Ok(std::io::Write::write_all(&mut reports, line.as_bytes())?)
-    }
-
-    pub(super) fn hold(&self, failure: &StepFailure) -> Result<()> {
-        Ok(fs::write(self.work.join(FAILURE_FILE), serde_json::to_vec(failure)?)?)
-    }
-
-    pub(super) fn take_failure(&self) -> Result<Option<StepFailure>> {
-        let path = self.work.join(FAILURE_FILE);
-        let Ok(failure) = fs::read(&path) else { return Ok(None) };
-        fs::remove_file(path)?;
-        Ok(Some(serde_json::from_slice(&failure)?))
-    }
-
-    /// Removes all that the script has written, up to the step that `failed`, and the uploaded inputs.
-    pub(super) fn start_over(&self, failed: &str) -> Result<()> {
-        super::resume::forget(&self.work)?;
-        let finished = self.reports()?.into_iter().map(|report| report.name);
-        finished
-            .chain([failed.into(), "input".into()])
-            .try_for_each(|step| self.remove_output(&step))
+        Ok(reports.write_all((serde_json::to_string(report)? + "\n").as_bytes())?)
     }
 
     /// The steps that have finished, in order.
     pub fn reports(&self) -> Result<Vec<StepReport>> {
-        read_reports(&self.work.join(REPORTS_FILE))
+        let reports = fs::read_to_string(self.work.join(REPORTS_FILE))?;
+        Ok(reports.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
+    }
+
+    /// The last step that `is_wanted`. It parses none before it, of which there may be thousands.
+    pub(super) fn latest(
+        &self,
+        is_wanted: impl Fn(&StepReport) -> bool,
+    ) -> Result<Option<StepReport>> {
+        let reports = fs::read_to_string(self.work.join(REPORTS_FILE))?;
+        let mut latest_first = reports.lines().rev().map(serde_json::from_str);
+        Ok(latest_first.find(|report| report.as_ref().map_or(true, &is_wanted)).transpose()?)
+    }
+
+    pub(super) fn report(&self, step: &str) -> Result<StepReport> {
+        let report = self.latest(|report| report.name == step)?;
+        report.with_context(|| format!("no step has written {step:?}"))
     }
 
     /// A counter of a finished step: 0 if no task reported it, as in a dry run.
     pub fn counter(&self, step: &str, group: &str, name: &str) -> Result<i64> {
-        let report = self.reports()?.into_iter().rfind(|report| report.name == step);
-        let report = report.with_context(|| format!("no step has written {step:?}"))?;
-        Ok(report.counters.get(group, name).unwrap_or(0))
+        Ok(self.report(step)?.counters.get(group, name).unwrap_or(0))
     }
 
-    /// Deletes the output of a step that no later step reads.
-    pub fn discard(&self, step: &str) -> Result<()> {
-        if self.dry_run || self.keep_work || matches!(Replay::of(self)?, Replay::Saved(_)) {
-            return Ok(());
+    /// Where the engine keeps the output of `step`.
+    pub(super) fn output_of(&self, step: &str) -> String {
+        match &self.remote_folder {
+            Some(folder) => format!("{folder}/{step}"),
+            None => self.work.join(step).display().to_string(),
         }
-        // Looking the step up keeps a slip in a script from deleting anything else.
-        self.counter(step, "", "")?;
-        self.remove_output(step).with_context(|| format!("discarding {step}"))
-    }
-
-    /// Removes whatever a step has written, which may be nothing.
-    pub(super) fn remove_output(&self, step: &str) -> Result<()> {
-        self.remove_from_cluster(step)?;
-        for folder in [step, &format!("{step}.files")].map(|name| self.work.join(name)) {
-            if folder.exists() {
-                fs::remove_dir_all(folder)?;
-            }
-        }
-        Ok(())
     }
 }
 
-pub(super) fn read_reports(path: &Path) -> Result<Vec<StepReport>> {
-    let reports = fs::read_to_string(path)?;
-    Ok(reports.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
+/// Whether a job that ends now leaves its work folder behind, for `--resume`.
+pub fn is_worth_keeping(work: &Path) -> bool {
+    [WORTH_KEEPING_FILE, MANIFEST_FILE].iter().all(|name| work.join(name).exists())
+}
+
+/// Removes a file or a folder, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    match path.symlink_metadata() {
+        Ok(found) if found.is_dir() => Ok(fs::remove_dir_all(path)?),
+        Ok(_) => Ok(fs::remove_file(path)?),
+        Err(_) => Ok(()),
+    }
 }

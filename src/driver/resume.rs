@@ -3,9 +3,8 @@
 //! What is saved is the work folder itself. A resumed script starts from its top, and each step
 //! that the folder records returns at once with its old counters, so the script takes the same turns.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
-use std::io::{self, Write};
 use std::num::NonZeroU32;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -15,22 +14,24 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::plan::{REPORTS_FILE, read_reports};
+use super::inputs::InputFile;
+use super::makers::{FREE_OPTIONS, checksum};
+use super::options::JobOptions;
+use super::plan::{
+    self, MANIFEST_FILE, PREPARED_FOLDER, Plan, REPORTS_FILE, StepReport, WORTH_KEEPING_FILE,
+    is_worth_keeping,
+};
 use super::variables::Variables;
-use super::{InputFile, JobOptions, Plan, StepReport};
 
 /// Covers these files, the names of the built-in scripts' steps, and the records of their rounds.
 /// A release that changes one of them must still read the older formats.
 const FORMAT: u32 = 1;
-const MANIFEST_FILE: &str = "_saved.json";
+/// The options of each input file. Release 0.1.0 counted this list among the prepared files.
+pub(super) const LAYOUTS_FILE: &str = "mrp-layouts";
 /// The steps that a resumed script need not run again.
 const SAVED_STEPS_FILE: &str = "_saved-steps.jsonl";
-/// Made by the script's `next_round` once there is a round worth keeping.
-const WORTH_KEEPING_FILE: &str = "_resumable";
 /// What `next_round` first calls `$this`.
 const FIRST_ROUND: &str = "round-1";
-/// Options that change no round's meaning, and so may differ on resuming.
-const FREE_OPTIONS: [&str; 5] = ["resume", "max_rounds", "combine_memory", "task_memory", "chart"];
 /// How long the last tasks of a job that was stopped a moment ago may take to end.
 const TIME_TO_END: Duration = Duration::from_secs(1);
 
@@ -80,7 +81,7 @@ impl Rounds {
                 format!("{} {size} {seconds}.{nanos:09}", file.path.display())
             }
             _ => match &file.remote {
-                Some(remote) => format!("{} {} {}", file.name, remote.bytes, remote.modified),
+                Some(remote) => format!("{} {} {}", file.name, remote.bytes(), remote.modified()),
                 None => file.name.clone(),
             },
         };
@@ -100,7 +101,7 @@ impl Rounds {
     pub fn take_saved(&mut self, parent: &Path) -> Result<Option<PathBuf>> {
         let folders = parent.read_dir()?.flatten().map(|entry| entry.path());
         let saved = folders.filter_map(|folder| Some((saved_in(&folder)?, folder)));
-        let ours = saved.filter(|(manifest, _)| manifest.run == self.run);
+        let ours = saved.filter(|(manifest, _)| identity(&manifest.run) == identity(&self.run));
         let Some((manifest, folder)) = ours.max_by_key(|(_, folder)| progress(folder)) else {
             crate::task::warn(format_args!(
                 "{} holds no rounds saved with these options and these inputs as they are now; \
@@ -119,35 +120,34 @@ impl Rounds {
         self.lock(&folder).with_context(|| format!("the job that uses {name} is still running"))?;
         self.saved_checksum = Some(manifest.checksum);
         // A run that is stopped while it replays has recorded less than it was given.
-        if size(&folder, REPORTS_FILE) > size(&folder, SAVED_STEPS_FILE) {
+        if steps_in(&folder, REPORTS_FILE).len() > steps_in(&folder, SAVED_STEPS_FILE).len() {
             fs::rename(folder.join(REPORTS_FILE), folder.join(SAVED_STEPS_FILE))?;
+        }
+        let prepared = folder.join(PREPARED_FOLDER).read_dir().into_iter().flatten().flatten();
+        for entry in prepared.filter(|entry| entry.file_name() != LAYOUTS_FILE) {
+            plan::remove(&entry.path())?;
         }
         Ok(Some(folder))
     }
 
-    /// Describes a new run in its folder, or checks the `prepared` files of a resumed one.
-    pub fn start(&mut self, plan: &Plan, prepared: &Path) -> Result<()> {
-        let checksum = checksum(prepared)?;
+    /// Describes a new run in its folder, or checks the prepared files of a resumed one.
+    pub fn start(&mut self, work: &Path, quiet: bool) -> Result<()> {
+        let prepared = work.join(PREPARED_FOLDER).read_dir().into_iter().flatten();
+        let checksum = checksum(prepared.map_ok(|entry| entry.path()).try_collect()?)?;
         if let Some(saved) = self.saved_checksum {
             ensure!(
                 checksum == saved,
                 "the input, or a file that an option names, is not what the saved rounds were made \
                  from; leave out --resume"
             );
-            let steps = read_reports(&plan.work.join(SAVED_STEPS_FILE))?;
-            if plan.cluster.is_some() {
-                // A download that was cut short would pass for a whole one.
-                let copies = steps.iter().map(|step| plan.work.join(&step.name));
-                copies.filter(|copy| copy.exists()).try_for_each(fs::remove_dir_all)?;
-            }
-            if let Some(last) = steps.last().filter(|_| !plan.quiet) {
-                eprintln!("resuming after {}", last.name);
+            if let Some(last) = steps_in(work, SAVED_STEPS_FILE).last().filter(|_| !quiet) {
+                eprintln!("resuming after {}", serde_json::from_str::<StepReport>(last)?.name);
             }
             return Ok(());
         }
         let manifest = Manifest { format: FORMAT, run: self.run.clone(), checksum };
-        fs::write(plan.work.join(MANIFEST_FILE), serde_json::to_vec_pretty(&manifest)?)?;
-        self.lock(&plan.work)
+        fs::write(work.join(MANIFEST_FILE), serde_json::to_vec_pretty(&manifest)?)?;
+        self.lock(work)
     }
 
     fn lock(&mut self, folder: &Path) -> Result<()> {
@@ -165,29 +165,30 @@ impl Rounds {
     }
 }
 
-/// Whether a job that ends now leaves this folder behind.
-pub(super) fn is_worth_keeping(folder: &Path) -> bool {
-    [WORTH_KEEPING_FILE, MANIFEST_FILE].iter().all(|name| folder.join(name).exists())
+/// An option counts by its words, since a later release may give its field another name.
+fn identity(run: &BTreeMap<String, String>) -> BTreeSet<(&str, &str)> {
+    let is_option = |value: &str| value.trim_start_matches('%').starts_with("--");
+    run.iter()
+        .map(|(name, value)| (if is_option(value) { "" } else { name.as_str() }, value.as_str()))
+        .collect()
 }
 
 /// A script that ends after one round has not marked it, having asked for no second.
-pub(super) fn keep_until_delivered(plan: &Plan) -> Result<()> {
-    if plan.reports()?.iter().any(|step| step.name == FIRST_ROUND) {
-        fs::write(plan.work.join(WORTH_KEEPING_FILE), "")?;
+pub(super) fn keep_until_delivered(reports: &[StepReport], work: &Path) -> Result<()> {
+    if reports.iter().any(|step| step.name == FIRST_ROUND) {
+        fs::write(work.join(WORTH_KEEPING_FILE), "")?;
     }
     Ok(())
 }
 
-/// The result is delivered, so the rounds are no longer needed.
-pub(super) fn finish(folder: &Path) -> Result<()> {
-    let marker = folder.join(WORTH_KEEPING_FILE);
-    Ok(if marker.exists() { fs::remove_file(marker) } else { Ok(()) }?)
+/// The rounds are no longer needed.
+pub(super) fn finish(work: &Path) -> Result<()> {
+    plan::remove(&work.join(WORTH_KEEPING_FILE))
 }
 
 /// The script starts again, and takes over none of its earlier steps.
-pub(super) fn forget(folder: &Path) -> Result<()> {
-    finish(folder)?;
-    Ok(fs::write(folder.join(SAVED_STEPS_FILE), "")?)
+pub(super) fn forget(work: &Path) -> Result<()> {
+    finish(work).and(plan::remove(&work.join(SAVED_STEPS_FILE)))
 }
 
 /// Where a script stands among the saved steps.
@@ -202,13 +203,16 @@ pub(super) enum Replay {
 
 impl Replay {
     pub fn of(plan: &Plan) -> Result<Self> {
-        let path = plan.work.join(SAVED_STEPS_FILE);
-        if !path.exists() {
+        let saved = steps_in(&plan.work, SAVED_STEPS_FILE);
+        if saved.is_empty() {
             return Ok(Self::Fresh);
         }
-        let (saved, done) = (read_reports(&path)?, plan.reports()?.len());
-        let at_end = if done == saved.len() { Self::CaughtUp } else { Self::Fresh };
-        Ok(saved.into_iter().nth(done).map_or(at_end, Self::Saved))
+        let done = steps_in(&plan.work, REPORTS_FILE).len();
+        Ok(match saved.get(done) {
+            Some(report) => Self::Saved(serde_json::from_str(report)?),
+            None if done == saved.len() => Self::CaughtUp,
+            None => Self::Fresh,
+        })
     }
 }
 
@@ -220,22 +224,11 @@ fn saved_in(folder: &Path) -> Option<Manifest> {
     serde_json::from_slice(&fs::read(manifest).ok()?).ok()
 }
 
-fn progress(folder: &Path) -> u64 {
-    size(folder, REPORTS_FILE).max(size(folder, SAVED_STEPS_FILE))
+fn progress(folder: &Path) -> usize {
+    steps_in(folder, REPORTS_FILE).len().max(steps_in(folder, SAVED_STEPS_FILE).len())
 }
 
-fn size(folder: &Path, name: &str) -> u64 {
-    folder.join(name).metadata().map_or(0, |found| found.len())
-}
-
-/// Of the files that lie directly in `folder`, which need not exist.
-fn checksum(folder: &Path) -> Result<u32> {
-    let files = folder.read_dir().into_iter().flatten().map_ok(|entry| entry.path());
-    let files: Vec<_> = files.try_collect()?;
-    let mut all = flate2::CrcWriter::new(io::sink());
-    for file in files.iter().filter(|path| path.is_file()).sorted() {
-        io::copy(&mut File::open(file)?, &mut all)?;
-        all.write_all(b"\0")?;
-    }
-    Ok(all.crc().sum())
+/// The lines of a file of reports, which need not exist.
+fn steps_in(folder: &Path, name: &str) -> Vec<String> {
+    fs::read_to_string(folder.join(name)).unwrap_or_default().lines().map_into().collect()
 }

@@ -1,15 +1,16 @@
 //! Starting a job's script.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fmt, fs, io};
 
 use anyhow::{Context, Result};
 
-use super::plan::WORK_VARIABLE;
+use super::interrupt;
+use super::plan::{Plan, WORK_VARIABLE};
+use super::shell::{executables_folder, quoted};
 use super::variables::Variables;
-use super::{Plan, interrupt};
 
 const LIBRARY: &str = include_str!("../../scripts/lib.sh");
 /// Set by a job's script that was started directly, so that the file itself runs, with any edits.
@@ -36,14 +37,35 @@ impl fmt::Display for ScriptFailed {
 impl std::error::Error for ScriptFailed {}
 
 impl Script {
+    /// The file that runs, unless it is the text that `mrp` carries.
+    pub(super) fn users_file(&self) -> Option<PathBuf> {
+        let path = match self {
+            Self::File(path, _) => path.clone(),
+            Self::BuiltIn(text) => PathBuf::from(
+                env::var_os(SCRIPT_VARIABLE)
+                    .filter(|path| fs::read(path).is_ok_and(|own| own != text.as_bytes()))?,
+            ),
+        };
+        std::path::absolute(path).ok()
+    }
+
+    /// Whether it passes counters on to tasks.
+    pub(super) fn passes_counters(&self) -> bool {
+        let text = match (self, self.users_file()) {
+            (Self::BuiltIn(text), None) => text.to_string(),
+            (_, path) => path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default(),
+        };
+        text.contains("counter_options")
+    }
+
     /// Runs the script to its end, and returns the step that it names as its result.
-    pub(super) fn run(self, plan: &Plan, variables: &Variables) -> Result<String> {
+    pub(super) fn run(&self, plan: &Plan, variables: &Variables) -> Result<String> {
         let folder = plan.work.join("_scripts");
         fs::create_dir_all(&folder)?;
         fs::write(folder.join("lib.sh"), LIBRARY)?;
         fs::write(folder.join("options.sh"), variables.to_shell()?)?;
         let (script, arguments) = match (self, env::var_os(SCRIPT_VARIABLE)) {
-            (Self::File(script, arguments), _) => (script, arguments),
+            (Self::File(script, arguments), _) => (script.clone(), arguments.clone()),
             (Self::BuiltIn(_), Some(script)) => (script.into(), Vec::new()),
             (Self::BuiltIn(text), None) => {
                 fs::write(folder.join("job.sh"), text)?;
@@ -51,13 +73,11 @@ impl Script {
             }
         };
 
-        let path = task_path()?;
+        let (ours, inherited) = (executables_folder()?, env::var_os("PATH").unwrap_or_default());
         if plan.dry_run {
-            println!(
-                "export PATH={}:\"$PATH\"",
-                quoted(&[executables_folder()?.display().to_string()])?
-            );
+            println!("export PATH={}:\"$PATH\"", quoted(&[ours.to_string_lossy()])?);
         }
+        let path = env::join_paths([ours].into_iter().chain(env::split_paths(&inherited)))?;
         let mut bash = Command::new("bash");
         bash.args(["-c", r#"source "$MRP_WORK/_scripts/lib.sh"; source "$0""#])
             .arg(std::path::absolute(script)?)
@@ -76,37 +96,4 @@ impl Script {
         let result = fs::read_to_string(folder.join("result"));
         result.context("the script ended without calling `result`")
     }
-}
-
-/// Where `mrp` is, and so the mappers and reducers that were built with it.
-fn executables_folder() -> Result<PathBuf> {
-    let mrp = env::current_exe()?.canonicalize()?;
-    Ok(mrp.parent().unwrap_or(Path::new("/")).to_owned())
-}
-
-/// The program that a task's command starts, if it is one of this project's.
-pub(crate) fn own_executable(command: &str) -> Option<PathBuf> {
-    let program = command.split(' ').next()?;
-    let has_role = ["_map", "_combine", "_reduce"].iter().any(|role| program.ends_with(role));
-    let path = executables_folder().ok()?.join(program);
-    (has_role && !program.contains('/') && path.is_file()).then_some(path)
-}
-
-fn task_path() -> Result<OsString> {
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    Ok(env::join_paths(std::iter::once(executables_folder()?).chain(env::split_paths(&inherited)))?)
-}
-
-/// Words as a line of shell, each quoted if it has to be.
-pub(super) fn quoted(words: &[String]) -> Result<String> {
-    let is_safe = |word: &str| {
-        !word.is_empty()
-            && word
-                .bytes()
-                .all(|byte| byte.is_ascii_alphanumeric() || b"_-=.,:/+@%".contains(&byte))
-    };
-    let quote = |word: &String| {
-        Ok(if is_safe(word) { word.clone() } else { shlex::try_quote(word)?.into_owned() })
-    };
-    Ok(words.iter().map(quote).collect::<Result<Vec<_>>>()?.join(" "))
 }

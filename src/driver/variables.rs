@@ -1,6 +1,7 @@
 //! A job's options as the variables of its script.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 
 use anyhow::{Context, Result};
 use clap::parser::ValueSource;
@@ -18,18 +19,40 @@ pub struct Variable {
 impl Variable {
     /// `$name` holds those options of `Family` that the user gave.
     pub const fn of<Family: Args>(name: &'static str) -> Self {
-        Self { name, options: options_of::<Family> }
+        Self { name, options: passed_on::<Family> }
     }
 }
 
-/// The ids of all its options, or of those that it lists with `#[group(args = …)]`.
-fn options_of<Family: Args>() -> Vec<String> {
+/// The ids of all its options.
+pub fn options_of<Family: Args>() -> Vec<String> {
+    let command = Family::augment_args(Command::new("family"));
+    command.get_arguments().map(|option| option.get_id().to_string()).collect()
+}
+
+/// The words with which the user gave `option`, one for each value.
+pub fn given_words(option: &Arg, matches: &ArgMatches) -> Vec<OsString> {
+    let id = option.get_id().as_str();
+    let flag = match option.get_long() {
+        Some(long) => format!("--{long}"),
+        None => format!("-{}", option.get_short().unwrap_or('-')),
+    };
+    let is_given =
+        !option.is_positional() && matches.value_source(id) == Some(ValueSource::CommandLine);
+    let word = |value| match option.get_action().takes_values() {
+        true => OsString::from_iter([flag.as_ref(), "=".as_ref(), value]),
+        false => flag.clone().into(),
+    };
+    matches.get_raw(id).into_iter().flatten().filter(|_| is_given).map(word).collect()
+}
+
+/// All its options, unless it lists some with `#[group(args = …)]`.
+fn passed_on<Family: Args>() -> Vec<String> {
     let command = Family::augment_args(Command::new("family"));
     let own =
         command.get_groups().find(|group| Some(group.get_id()) == Family::group_id().as_ref());
     match own.filter(|group| group.get_args().next().is_some()) {
         Some(group) => group.get_args().map(ToString::to_string).collect(),
-        None => command.get_arguments().map(|option| option.get_id().to_string()).collect(),
+        None => options_of::<Family>(),
     }
 }
 
@@ -60,15 +83,14 @@ impl Variables {
         let values = matches.get_raw(id).into_iter().flatten();
         let values: Option<Vec<_>> = values.map(|value| value.to_str()).collect();
         let values = values.with_context(|| format!("--{long} is not UTF-8"))?;
-        let (value, words) = if option.get_action().takes_values() {
-            let words = values.iter().map(|value| protect(&format!("--{long}={value}")));
-            (values.join(","), words.collect_vec().join(" "))
-        } else {
-            (if matches.get_flag(id) { "true" } else { "" }.to_owned(), format!("--{long}"))
-        };
-        self.set(&id.to_uppercase(), value);
-        if matches.value_source(id) == Some(ValueSource::CommandLine) {
-            self.given.insert(id.to_owned(), words);
+        let is_unset_flag = !option.get_action().takes_values() && values != ["true"];
+        self.set(&id.to_uppercase(), if is_unset_flag { String::new() } else { values.join(",") });
+        let words = given_words(option, matches);
+        if !words.is_empty() {
+            self.given.insert(
+                id.to_owned(),
+                words.iter().map(|word| protect(&word.to_string_lossy())).join(" "),
+            );
         }
         Ok(())
     }
@@ -82,6 +104,11 @@ impl Variables {
     pub fn give(&mut self, id: &str, word: &str) {
         self.set(&id.to_uppercase(), word.split_once('=').map_or("true", |(_, value)| value));
         self.given.insert(id.to_owned(), protect(word));
+    }
+
+    /// The value of the option whose field is `id`, if the user gave it.
+    pub fn given_value(&self, id: &str) -> Option<&String> {
+        self.values.get(&id.to_uppercase()).filter(|_| self.given.contains_key(id))
     }
 
     /// Each option that the user gave: its field's name, and its words.

@@ -21,6 +21,18 @@ pub(super) struct PathOptions {
     memory: MemoryOptions,
 }
 
+impl PathOptions {
+    /// The first round sees every node, so it fails if it has not seen those that the user named.
+    pub fn require_nodes(run: &mut Run) {
+        for id in ["source", "target"] {
+            if let Some(node) = run.variables.given_value(id) {
+                let complaint = format!("--{id}: the graph has no node '{node}'");
+                run.require(Some("round-1"), &format!("{id} found"), 1, complaint);
+            }
+        }
+    }
+}
+
 /// Count the hops from one node to each other: node→distance, or inf
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mrp bfs links.txt.gz --source 367 --target 5 --paths")]
@@ -48,6 +60,7 @@ impl Job for Bfs {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        PathOptions::require_nodes(run);
         prepare_graph(&self.options.graph, run)
     }
 }

@@ -102,8 +102,10 @@ impl Job for Index {
             total_length: counter(LENGTH_COUNTER)?,
         };
         // The table of pages is made from the part files, even if they are to stay on a cluster.
-        plan.fetch(POSTINGS_STEP)?;
-        let list = plan.fetch(DOCUMENTS_STEP)?.join("part-00000");
+        if !result.join("_SUCCESS").exists() {
+            run.fetch(plan, POSTINGS_STEP)?;
+        }
+        let list = run.fetch(plan, DOCUMENTS_STEP)?.join("part-00000");
         fs::rename(list, result.join(store::DOCUMENTS))?;
         store::seal(result, description)
     }

@@ -28,6 +28,7 @@ impl Job for Sssp {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        PathOptions::require_nodes(run);
         prepare_weighted_graph(&self.options.graph, run)
     }
 }

@@ -1,8 +1,10 @@
 //! Hadoop Streaming's command line, taken apart but not yet understood.
 
 use anyhow::{Result, bail};
+use itertools::Itertools;
 
 use super::failure::BadPath;
+use super::properties::Properties;
 
 const GENERIC: [&str; 8] =
     ["D", "files", "archives", "libjars", "conf", "fs", "jt", "tokenCacheFile"];
@@ -34,6 +36,24 @@ pub struct Arguments(Vec<(&'static str, String)>);
 impl Arguments {
     /// Reads the words that follow `hadoop jar hadoop-streaming.jar`.
     pub fn parse(words: &[String]) -> Result<Arguments> {
+        let arguments = Self::parse_in_any_order(words)?;
+        let is_late =
+            |(last, name): &(&str, &str)| GENERIC.contains(name) && !GENERIC.contains(last);
+        let Some((last, name)) =
+            arguments.iter().map(|(name, _)| name).tuple_windows().find(is_late)
+        else {
+            return Ok(arguments);
+        };
+        let message = format!(
+            "-{name} is a generic option, so Hadoop needs it before -input, -mapper and the other \
+             streaming options: move it to the front"
+        );
+        // Hadoop takes it for one more input path.
+        Err(if last == "input" { BadPath(message).into() } else { anyhow::anyhow!(message) })
+    }
+
+    /// The same, but generic options may stand anywhere.
+    pub fn parse_in_any_order(words: &[String]) -> Result<Arguments> {
         let mut options: Vec<(&str, String)> = Vec::new();
         let mut words = words.iter().peekable();
         while let Some(word) = words.next() {
@@ -45,18 +65,6 @@ impl Arguments {
                     ),
                 }
             };
-            let last = options.last().map(|(name, _)| *name);
-            if GENERIC.contains(&name) && last.is_some_and(|last| !GENERIC.contains(&last)) {
-                let message = format!(
-                    "-{name} is a generic option, so Hadoop needs it before -input, -mapper and \
-                     the other streaming options: move it to the front"
-                );
-                // Hadoop takes it for one more input path.
-                return Err(match last {
-                    Some("input") => BadPath(message).into(),
-                    _ => anyhow::anyhow!(message),
-                });
-            }
             if NO_VALUE.contains(&name) {
                 options.push((name, String::new()));
                 continue;
@@ -73,6 +81,45 @@ impl Arguments {
             }
         }
         Ok(Arguments(options))
+    }
+
+    /// The command line, with the generic options first and one list of `-files`, as Hadoop demands.
+    pub fn words(&self) -> Vec<String> {
+        let files = self.first("files").map(|_| ("files", self.all("files").join(",")));
+        let options = self.0.iter().filter(|(name, _)| *name != "files").cloned().chain(files);
+        let order = || GENERIC.iter().chain(&["input"]).chain(&ONE_VALUE[..4]);
+        let options =
+            options.sorted_by_key(|(name, _)| order().take_while(|it| *it != name).count());
+        let words = |(name, value)| {
+            [Some(format!("-{name}")), (!NO_VALUE.contains(&name)).then_some(value)]
+        };
+        options.flat_map(words).flatten().collect()
+    }
+
+    /// Each option's name and value.
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.0.iter().map(|(name, value)| (*name, value.as_str()))
+    }
+
+    /// Gives the option once more for each of the values.
+    pub fn add(&mut self, name: &'static str, values: impl IntoIterator<Item = impl ToString>) {
+        self.0.extend(values.into_iter().map(|value| (name, value.to_string())));
+    }
+
+    /// Adds `-D` settings over which those that are there already win.
+    pub fn add_defaults(&mut self, settings: Vec<String>) {
+        self.0.splice(..0, settings.into_iter().map(|setting| ("D", setting)));
+    }
+
+    /// The properties that `-D` and `-jobconf` set.
+    pub fn properties(&self) -> Properties {
+        let settings = self.all("D").chain(self.all("jobconf")).filter_map(|it| it.split_once('='));
+        Properties::new(&settings.map(|(name, value)| (name.into(), value.into())).collect_vec())
+    }
+
+    /// Every value of the option, to be changed.
+    pub fn all_mut(&mut self, name: &'static str) -> impl Iterator<Item = &mut String> {
+        self.0.iter_mut().filter(move |option| option.0 == name).map(|option| &mut option.1)
     }
 
     /// Every value of the option.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 /// The group of Hadoop's record and byte counters.
@@ -11,11 +12,34 @@ pub const FILE_INPUT: &str = "File Input Format Counters";
 /// The group of `Bytes Written`.
 pub const FILE_OUTPUT: &str = "File Output Format Counters";
 
+/// Whether the group holds Hadoop's own counters, and not those that tasks report.
+pub fn is_hadoops(group: &str) -> bool {
+    let others = ["File System Counters", "Job Counters", "Shuffle Errors"];
+    [FRAMEWORK, FILE_INPUT, FILE_OUTPUT].iter().chain(&others).contains(&group.trim())
+}
+
 /// Amounts by group and name. In JSON, an object of objects.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Counters(BTreeMap<String, BTreeMap<String, i64>>);
 
 impl Counters {
+    /// The counters in a job's stderr: the last block that Hadoop's client printed, or else the
+    /// sums of what tasks reported.
+    pub fn of_log(log: &str) -> Counters {
+        let (mut counters, mut group) = (Counters::default(), "");
+        for line in log.lines() {
+            let counter = line.strip_prefix("\t\t").and_then(|counter| counter.rsplit_once('='));
+            if let Some((name, Ok(total))) = counter.map(|(name, total)| (name, total.parse())) {
+                counters.add(group, name, total);
+            } else if let Some(name) = line.strip_prefix('\t') {
+                group = name;
+            } else if !counters.add_reported(line) && line.contains("Counters: ") {
+                counters = Counters::default();
+            }
+        }
+        counters
+    }
+
     /// The counter's amount, unless it was never reported.
     pub fn get(&self, group: &str, name: &str) -> Option<i64> {
         self.0.get(group)?.get(name).copied()

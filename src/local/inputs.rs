@@ -8,6 +8,7 @@ use anyhow::{Result, bail};
 use super::Properties;
 use super::compression::refuse_unsupported;
 use super::failure::BadPath;
+use super::stamp::is_stream;
 
 const RECURSIVE: &str = "mapreduce.input.fileinputformat.input.dir.recursive";
 const IGNORE_FOLDERS: &str =
@@ -55,7 +56,7 @@ fn add(
     let metadata = fs::metadata(&path).map_err(unusable)?;
     if !metadata.is_dir() {
         refuse_unsupported(&path).map_err(unusable)?;
-        files.push(InputFile { path, len: metadata.is_file().then_some(metadata.len()) });
+        files.push(InputFile { len: (!is_stream(&path)).then_some(metadata.len()), path });
     } else if is_named || properties.flag(RECURSIVE, false) {
         let entries = fs::read_dir(&path).map_err(unusable)?.map(|entry| Ok(entry?.path()));
         let mut entries = entries.collect::<Result<Vec<_>, _>>().map_err(unusable)?;

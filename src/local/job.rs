@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use itertools::Itertools;
 use rustix::process::{Resource, getrlimit};
 
 use super::child::Launcher;
@@ -14,6 +15,7 @@ use super::cut::Joiner;
 use super::environment::{Environment, TaskId};
 use super::output::{OutputFolder, Part};
 use super::splits::{self, Split};
+use super::stamp::Stamp;
 use super::tasks::Task;
 use super::workspace::{Program, Workspace};
 use super::{Counters, Settings, Step, TaskFailure};
@@ -66,7 +68,11 @@ pub fn run(settings: &Settings) -> Result<Report> {
     // The inputs are listed first, since the output folder may lie inside an input folder.
     let job = Job::new(settings, launcher, parts)?;
     let output = job.parts.is_some().then(|| OutputFolder::create(&settings.output)).transpose()?;
-    let mut report = job.run()?;
+    let paths = job.splits.iter().map(|split| &split.path).unique();
+    let stamps = paths.filter_map(|path| Stamp::of(&path.to_string_lossy(), path)).collect_vec();
+    let report = job.run();
+    stamps.iter().try_for_each(Stamp::check)?;
+    let mut report = report?;
     let marks = settings.properties.flag("mapreduce.fileoutputcommitter.marksuccessfuljobs", true);
     output.map_or(Ok(()), |output| output.commit(marks))?;
     report.time = start.elapsed();

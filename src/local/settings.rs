@@ -207,14 +207,11 @@ impl Runner {
 }
 
 fn properties(arguments: &Arguments, warnings: &mut Vec<String>) -> Properties {
-    let mut settings = Vec::new();
-    for setting in arguments.all("D").chain(arguments.all("jobconf")) {
-        match setting.split_once('=') {
-            Some((name, value)) => settings.push((name.into(), value.into())),
-            None => warnings.push(format!("-D {setting} is ignored: it has no `=`")),
-        }
+    for setting in arguments.all("D").chain(arguments.all("jobconf")).filter(|it| !it.contains('='))
+    {
+        warnings.push(format!("-D {setting} is ignored: it has no `=`"));
     }
-    let mut properties = Properties::new(&settings);
+    let mut properties = arguments.properties();
     if let Some(class) = arguments.first("partitioner") {
         properties.set("mapred.partitioner.class", class);
     }

@@ -273,3 +273,72 @@ fn a_signal_leaves_no_child_and_no_file() {
         assert_eq!((sandbox.leftovers(), sandbox.path("out").exists()), (vec![], false));
     }
 }
+
+#[test]
+fn a_descriptor_is_read_like_any_file() {
+    let sandbox = Sandbox::with("in.txt", "start café café end");
+    sandbox.run("ln -s /dev/stdin link");
+    for input in ["/dev/stdin <", "/dev/fd/0 <", "/dev/fd/3 3<", "link <"] {
+        for engine in ENGINES {
+            assert_eq!(
+                sandbox.run(&format!("mrp wordcount --engine {engine} {input}in.txt")),
+                COUNTS
+            );
+        }
+        let compared = sandbox.run(&format!("mrp compare wordcount --combine task {input}in.txt"));
+        assert!(compared.contains("the same 3 lines"), "{compared}");
+    }
+    assert_eq!(sandbox.run("cat in.txt | mrp wordcount /dev/stdin"), COUNTS);
+}
+
+fn check_changing_input(engine: &str) {
+    let changes = [
+        "echo a >in.txt",
+        "echo c >>in.txt",
+        "cp -p in.txt new; mv new in.txt",
+        "cp -p in.txt old; printf 'b\\na\\n' >in.txt; touch -r old in.txt",
+        "rm in.txt",
+    ];
+    for change in changes {
+        let sandbox = Sandbox::with("in.txt", "a\nb\n");
+        sandbox.write(
+            "change.sh",
+            format!("#!/bin/sh\ncat; cd '{}'; {change}", sandbox.path("").display()),
+        );
+        // Even a script that ignores the step's status gets no result.
+        sandbox.write("job.sh", "step -input input -output copy -files change.sh -mapper change.sh || true\nresult copy");
+        let error = sandbox.error(&format!("mrp run job.sh in.txt --engine {engine} -o out"));
+        assert!(error.contains("mrp: in.txt changed during the job"), "{change}: {error}");
+        assert!(!sandbox.path("out").exists());
+    }
+}
+
+#[test]
+fn an_input_that_changes_fails_the_job() {
+    ENGINES.into_iter().for_each(check_changing_input);
+
+    let sandbox = Sandbox::with("in.txt", "a\n");
+    let step = "step -input input -mapper cat -output";
+    sandbox.write("between.sh", format!("{step} one; echo b >>in.txt; {step} two; result two"));
+    assert!(sandbox.error("mrp run between.sh in.txt").contains("in.txt changed"));
+    sandbox.write("after.sh", format!("{step} one; rm in.txt; result one"));
+    assert_eq!(sandbox.run("mrp run after.sh in.txt | cut -f1"), "a\nb\n");
+
+    let stream =
+        "echo a >in; mrp stream -input in -output out -mapper \"sh -c 'cat; echo b >>$PWD/in'\"";
+    assert!(sandbox.error(stream).contains("in changed") && !sandbox.path("out").exists());
+}
+
+#[test]
+#[ignore = "needs Java and Hadoop"]
+fn an_input_that_changes_fails_the_job_on_hadoop() {
+    check_changing_input("hadoop");
+}
+
+#[test]
+#[ignore = "needs Java and Hadoop"]
+fn a_job_without_tasks_needs_no_counters_on_hadoop() {
+    let script = "step -input input -output none -mapper cat -numReduceTasks 0; result none";
+    let job = "mkdir empty; mrp run job.sh empty --engine hadoop";
+    assert_eq!(Sandbox::with("job.sh", script).run(job), "");
+}

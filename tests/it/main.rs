@@ -18,6 +18,7 @@ mod index;
 mod many_keys;
 mod mean;
 mod rounds;
+mod scripts;
 mod search;
 mod secondary_sort;
 mod support;

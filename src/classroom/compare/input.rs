@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use crate::classroom::{JobCall, sample};
-use crate::driver;
+use crate::{driver, local};
 
 /// The job's input files.
 pub struct Input {
@@ -20,7 +20,7 @@ pub struct Input {
 impl Input {
     pub fn of(call: &JobCall) -> Result<Input> {
         let listed = driver::list_inputs(&call.options.inputs)?;
-        let has_stream = listed.iter().any(|file| !file.path.is_file());
+        let has_stream = listed.iter().any(|file| local::is_stream(&file.path));
         let (encoding, mut files) = (call.options.read.encoding, Vec::new());
         for (index, file) in listed.into_iter().enumerate() {
             files.push(if has_stream {

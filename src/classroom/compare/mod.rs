@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{DecimalBytes, ProgressBar};
 use itertools::Itertools;
 
-use super::call::{JobCall, flag_of};
+use super::call::JobCall;
 use super::{check_target, counted, diff, visible};
 use costs::{Cost, chart, table};
 use input::Input;
@@ -97,10 +97,10 @@ fn differences(results: [&Path; 2]) -> Result<(diff::Tally, String)> {
 fn versions(call: &JobCall, input: &Input) -> Result<Vec<Version>> {
     let [methods, scopes, combiners] = VERSION_OPTIONS.map(|id| match call.open_option(id) {
         None => vec![vec![]],
-        Some(flag) if !flag.get_action().takes_values() => vec![vec![], vec![flag_of(flag)]],
+        Some(flag) if !flag.get_action().takes_values() => vec![vec![], vec![format!("--{id}")]],
         Some(option) => {
             let values = option.get_possible_values().into_iter();
-            values.map(|value| vec![flag_of(option), value.get_name().into()]).collect()
+            values.map(|value| vec![format!("--{id}"), value.get_name().into()]).collect()
         }
     });
     let folder = call.scratch.path().join("dry-run");

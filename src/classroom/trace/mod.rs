@@ -13,7 +13,7 @@ use record::Flow;
 
 use super::sample::{self, Head};
 use super::{JobCall, check_target, counted};
-use crate::driver::{self, Engine};
+use crate::driver::{self, EngineName};
 use crate::local::supervisor::Supervisor;
 use crate::local::{Settings, Step, inputs};
 use crate::task::encoding::Encoding;
@@ -73,7 +73,7 @@ pub fn trace_stream(flags: &[String], options: &Options) -> Result<()> {
 /// Runs one of `mrp`'s jobs with its intermediate results kept, and traces its steps from those.
 pub fn trace_job(call: &JobCall, options: &Options) -> Result<()> {
     let target = options.target()?;
-    ensure!(call.options.engine == Engine::Local, "a trace always runs on the local engine");
+    ensure!(call.options.engine == EngineName::Local, "a trace always runs on the local engine");
     let scratch = call.scratch.path();
     let files = driver::list_inputs(&call.options.inputs)?.into_iter().map(|file| file.path);
     let sample = options.sample(&files.collect_vec(), call.options.read.encoding, scratch)?;
@@ -149,7 +149,7 @@ impl Options {
                 if taken.len() > 1 { format!("{} files", taken.len()) } else { "the input".into() };
             format!("This is a sample: {lines} from the start of {source}. --lines sets its size.")
         });
-        let needs_copies = !is_whole || files.iter().any(|file| !file.is_file());
+        let needs_copies = !is_whole || files.iter().any(|file| crate::local::is_stream(file));
         Ok(Sample {
             copies: needs_copies.then(|| heads.into_iter().map(|head| head.path).collect()),
             note,

@@ -105,3 +105,14 @@ fn an_empty_folder_has_an_empty_result() {
     let job = "hadoop fs -mkdir /empty; mrp wordcount hdfs:///empty --engine hadoop -o out";
     assert_eq!(on_yarn().run(&format!("{job} && cat out/part-00000 out/_SUCCESS")), "");
 }
+
+#[test]
+#[ignore = "needs with-hadoop.sh --yarn"]
+fn a_file_that_is_replaced_on_hdfs_fails_the_job() {
+    let sandbox = on_yarn();
+    sandbox.write("large", "a\n".repeat(600_000));
+    sandbox.write("job.sh", "hadoop fs -put -f large /replaced\nstep -input input -output out -mapper wc_map\nresult out\n");
+    let said = sandbox
+        .error("hadoop fs -put large /replaced; mrp run job.sh hdfs:///replaced --engine hadoop");
+    assert!(said.contains("replaced changed during the job"), "{said}");
+}

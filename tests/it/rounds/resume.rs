@@ -148,6 +148,81 @@ fn a_dry_run_shows_one_round_and_says_so() {
     assert!(sandbox.leftovers().is_empty());
 }
 
+const DOUBLE: &str = "#!/bin/sh\nread -r n; echo $((2 * n))\n\
+    [ $((2 * n)) -gt 100 ] || echo reporter:counter:mrp,small,1 >&2\n";
+const LOOP: &str = r#"step -input input -output "$this" -mapper cat -numReduceTasks 0
+while next_round; do
+  step -input "$last" -output "$this" -files double.sh -mapper double.sh -numReduceTasks 0
+  discard "$last"
+  small=$(counter "$this" small)
+  ((small > 0)) || break
+done
+result "$this"
+"#;
+
+#[test]
+fn the_rounds_of_a_program_that_was_edited_are_not_used() {
+    let ways = [
+        "-files double.sh -mapper double.sh",
+        "-files lib#here -mapper 'sh here/deep/double.sh'",
+        "-mapper \"sh $PWD/double.sh\"",
+        "-mapper on-path.sh",
+    ];
+    for way in ways {
+        let sandbox = Sandbox::with("loop.sh", LOOP.replace(ways[0], way));
+        let programs = ["double.sh", "lib/deep/double.sh", "bin/on-path.sh"];
+        let job = "chmod +x bin/*; echo 3 | PATH=$PWD/bin:$PATH mrp run loop.sh -";
+        programs.iter().for_each(|name| sandbox.write(name, DOUBLE));
+        sandbox.error(&format!("{job} --max-rounds 1"));
+        // The same text with a new time is no edit.
+        programs.iter().for_each(|name| sandbox.write(name, DOUBLE));
+        let log = sandbox.error(&format!("{job} --max-rounds 2 --resume"));
+        assert!(!log.contains("round-1:"), "{way}: {log}");
+
+        programs.iter().for_each(|name| sandbox.write(name, DOUBLE.replace("2 * n", "5 * n")));
+        assert_eq!(sandbox.run(&format!("{job} --resume 2>log | cut -f1")), "375\n", "{way}");
+        assert!(sandbox.run("cat log").contains("has changed since the rounds were saved"));
+        assert!(sandbox.leftovers().is_empty());
+    }
+}
+
+#[test]
+fn the_rounds_of_a_script_that_was_edited_are_not_used() {
+    let sandbox = Sandbox::with("in.txt", "1 2\n2 3\n");
+    sandbox.run(&format!("cp '{}'/scripts/{{lib,bfs}}.sh .", root().display()));
+    sandbox.error("./bfs.sh in.txt --source 3 --undirected --max-rounds 1");
+    sandbox
+        .run("sed 's/adjacency_map $GRAPH_OPTIONS/adjacency_map/' bfs.sh >new && cat new >bfs.sh");
+    let distances = sandbox.run("./bfs.sh in.txt --source 3 --undirected --resume");
+    assert_eq!(distances, "1\tinf\n2\tinf\n3\t0\n");
+
+    // The edit is in a file that the script reads.
+    sandbox.write("double.sh", DOUBLE.replace("2 * n", "$1 * n"));
+    let script = LOOP.replace("-mapper double.sh", "-mapper \"double.sh $factor\"");
+    sandbox.write("loop.sh", format!("source ./settings\n{script}"));
+    sandbox.error("echo factor=2 >settings; echo 3 | mrp run loop.sh - --max-rounds 2");
+    let resumed = "echo factor=5 >settings; echo 3 | mrp run loop.sh - --resume | cut -f1";
+    assert_eq!(sandbox.run(resumed), "375\n");
+}
+
+#[test]
+fn format_1_rounds_of_a_users_script_resume_unless_its_program_is_newer() {
+    let saved = root().join("testdata/saved-rounds/mrp-run");
+    for (year, program, result) in
+        [(2001, DOUBLE, "192\n"), (2003, &DOUBLE.replace("2 * n", "5 * n"), "375\n")]
+    {
+        let sandbox = Sandbox::with("loop.sh", LOOP);
+        sandbox.write("double.sh", program);
+        sandbox.run(&format!(
+            "cp -R '{}' \"$TMPDIR\"; touch -t 200201010000 \"$TMPDIR\"/*/_saved.json
+             touch -t 200101010000 loop.sh; touch -t {year}01010000 double.sh",
+            saved.display()
+        ));
+        assert_eq!(sandbox.run("echo 3 | mrp run loop.sh - --resume 2>log | cut -f1"), result);
+        assert_eq!(sandbox.run("cat log").contains("round-1:"), year == 2003);
+    }
+}
+
 /// Never make `testdata/saved-rounds` anew: it stands for what users have kept.
 #[test]
 fn rounds_saved_in_format_1_resume_and_a_later_format_is_refused() {
@@ -165,6 +240,9 @@ fn rounds_saved_in_format_1_resume_and_a_later_format_is_refused() {
     let paths = "1\t0\t1\n2\t1\t1\t2\n3\t2\t1\t2\t3\n4\t1\t1\t4\n5\t2\t1\t2\t5\n";
     assert_eq!(resumed("bfs --source 1 --paths"), paths);
     assert_eq!(resumed("sssp --source 1 --paths"), paths);
+    let two_layouts = "printf '1 2\\n2 3\\n' | mrp bfs - /dev/fd/3 --source 1 --resume \
+        3< <(printf 'source,target\\n3,4\\n') 2>log && grep -q 'resuming after round-1' log";
+    assert_eq!(sandbox.run(two_layouts), "1\t0\n2\t1\n3\t2\n4\t3\n");
 
     let folder = saved_folder(&sandbox.error("mrp bfs in.txt --source 1 --max-rounds 1"));
     let manifest = fs::read_to_string(folder.join("_saved.json")).unwrap();

@@ -20,8 +20,12 @@ struct Watched {
 impl Watched {
     fn new(last_words: &str) -> Watched {
         let sandbox = Sandbox::with("in", "a\n");
-        sandbox
-            .write("map.sh", format!("exec 9>alive; echo open >&9; sleep 600 &\n{last_words}\n"));
+        sandbox.write(
+            "map.sh",
+            format!(
+                "exec 9>alive; echo open >&9; (sleep 600; echo survived >&9) &\n{last_words}\n"
+            ),
+        );
         sandbox.shell("mkfifo alive").assert().success();
         let without_waiting = rustix::fs::OFlags::NONBLOCK.bits() as i32;
         let pipe = fs::File::options()
@@ -34,9 +38,9 @@ impl Watched {
     /// Returns what the mapper wrote to the pipe.
     fn assert_all_gone(mut self) -> String {
         rustix::io::ioctl_fionbio(&self.pipe, false).unwrap();
-        let (start, mut text) = (std::time::Instant::now(), String::new());
+        let mut text = String::new();
         self.pipe.read_to_string(&mut text).unwrap();
-        assert!(start.elapsed().as_secs() < 300, "the grandchild ended by itself");
+        assert!(!text.contains("survived"), "the grandchild ended by itself");
         self.sandbox.assert_nothing_left();
         text
     }

@@ -1,6 +1,6 @@
 //! Streaming's settings on a cluster. A script's `-D`, and then the user's, win over them.
 
-use crate::driver::Plan;
+use crate::driver::plan::Plan;
 
 /// A task's JVM takes seconds to start, in which our mappers read a whole HDFS block.
 const SPLIT_BYTES: u64 = 512 << 20;

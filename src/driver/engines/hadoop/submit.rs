@@ -1,61 +1,45 @@
-//! The `hadoop` engine: a step as `hadoop jar hadoop-streaming.jar`, on the user's own Hadoop.
-
-mod client;
-mod cluster;
-mod fs;
-pub mod input;
-mod installation;
-mod log;
-mod messages;
-mod output;
-mod tuning;
+//! Running one step: what it ships, and what becomes of a failure.
 
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-pub use cluster::{Cluster, ClusterOptions};
-pub use fs::{is_uri, literal, without_file_scheme};
-pub use output::RemoteFolder;
-
-use super::job::PREPARED_FOLDER;
-use super::script::{own_executable, quoted};
-use super::step::Step;
-use super::{Plan, inputs};
+use super::{client, cluster, installation, log, messages, tuning};
+use crate::driver::inputs;
+use crate::driver::plan::{PREPARED_FOLDER, Plan};
+use crate::driver::shell::{own_executable, quoted};
+use crate::driver::step::{ROLES, Step};
 use crate::local::Counters;
 use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER};
 
-const WRAPPER: &str = include_str!("../../../hadoop/task.sh");
+const WRAPPER: &str = include_str!("../../../../hadoop/task.sh");
 const WRAPPER_NAME: &str = "mrp-task.sh";
 /// Streaming puts the list of inputs into each task's environment, which has a limit.
 const LONGEST_VARIABLE: usize = 20_000;
-
-/// Fails, before any work is done, if there is no Hadoop to run on.
-pub fn check() -> Result<()> {
-    installation::streaming_jar().and(installation::program()).map(drop)
-}
 
 /// The plain command, for a dry run. That needs no Hadoop.
 pub fn command(step: &Step, plan: &Plan) -> Result<String> {
     let jar = installation::streaming_jar().unwrap_or_else(|_| "hadoop-streaming.jar".into());
     let program = installation::program().unwrap_or_else(|_| "hadoop".into());
     let start = [program.display().to_string(), "jar".into(), jar.display().to_string()];
-    quoted(&start.into_iter().chain(for_nodes(step, plan)?.flags()).collect_vec())
+    quoted(&start.into_iter().chain(for_nodes(step, plan)?.flags.words()).collect_vec())
 }
 
 pub fn run(step: &Step, plan: &Plan) -> Result<Counters> {
     let mut submitted = for_nodes(step, plan)?;
-    if let Some(cluster) = &plan.cluster {
-        wrap(&mut submitted, cluster, plan)?;
+    if let Some(folder) = &plan.remote_folder {
+        wrap(&mut submitted, folder, plan)?;
     }
     let start = ["jar".to_owned(), installation::streaming_jar()?.display().to_string()];
     loop {
-        let arguments = start.iter().cloned().chain(submitted.flags()).collect_vec();
+        let arguments = start.iter().cloned().chain(submitted.flags.words()).collect_vec();
         let job = client::run(&step.name, &arguments, plan)?;
         if job.succeeded {
             let counters = log::totals(&job.log)?;
-            if plan.cluster.is_none() || counters.get(COUNTER_GROUP, SKIPPED_COUNTER).is_some() {
+            if plan.remote_folder.is_none()
+                || counters.get(COUNTER_GROUP, SKIPPED_COUNTER).is_some()
+            {
                 messages::of_tasks(&job, step, plan).lines().for_each(|line| eprintln!("{line}"));
             }
             return Ok(counters);
@@ -68,20 +52,9 @@ pub fn run(step: &Step, plan: &Plan) -> Result<Counters> {
             bail!("the step {} failed on Hadoop:\n{cause}", step.name);
         }
         // Inside the master a task is never retried, so give the tasks containers.
-        submitted.properties.push(format!("{}=false", tuning::UBER));
-        plan.remove_output(&step.name)?;
+        submitted.flags.add("D", [format!("{}=false", tuning::UBER)]);
+        cluster::remove_matches(&step.name, plan)?;
     }
-}
-
-/// The sizes of a step's tasks on a cluster.
-pub fn sizing(step: &Step, cluster: &Cluster, plan: &Plan) -> Result<Vec<String>> {
-    let reports = plan.reports()?;
-    let written = step.inputs.iter().filter_map(|input| {
-        let report = reports.iter().rfind(|report| plan.output_of(&report.name) == *input)?;
-        report.counters.get("File Output Format Counters", "Bytes Written")
-    });
-    let given = if step.reads_job_input { cluster.input_bytes } else { 0 };
-    Ok(tuning::settings(given + written.sum::<i64>() as u64, plan))
 }
 
 /// The step with all that a machine without our files, or our locale, needs to run it.
@@ -93,20 +66,20 @@ fn for_nodes(step: &Step, plan: &Plan) -> Result<Step> {
             path = folder.join(path.file_name().unwrap_or_default());
             ensure!(path.is_file(), "--node-bin: there is no {}", path.display());
         }
-        step.files.push(path.display().to_string());
+        step.flags.add("files", [path.display()]);
     }
-    for file in &mut step.files {
+    for file in step.flags.all_mut("files") {
         *file = shippable(file, plan)?;
     }
     let mut needed = vec![tuning::BUFFERS.to_owned()];
-    if plan.cluster.is_some() && !step.flags().iter().all(|flag| flag.is_ascii()) {
+    if plan.remote_folder.is_some() && !step.flags.words().iter().all(|flag| flag.is_ascii()) {
         let jvms = ["mapreduce.map", "mapreduce.reduce", "yarn.app.mapreduce.am"];
         needed.extend(jvms.map(|jvm| format!("{jvm}.env.LC_ALL={}", installation::UTF8_LOCALE)));
     }
-    if step.inputs.iter().map(String::len).sum::<usize>() > LONGEST_VARIABLE {
+    if step.flags.all("input").map(str::len).sum::<usize>() > LONGEST_VARIABLE {
         needed.push(format!("stream.jobconf.truncate.limit={LONGEST_VARIABLE}"));
     }
-    step.properties.splice(..0, needed);
+    step.flags.add_defaults(needed);
     Ok(step)
 }
 
@@ -124,20 +97,21 @@ fn shippable(file: &str, plan: &Plan) -> Result<String> {
 }
 
 /// Has each program started by `hadoop/task.sh`, which saves its last words.
-fn wrap(step: &mut Step, cluster: &Cluster, plan: &Plan) -> Result<()> {
+fn wrap(step: &mut Step, folder: &str, plan: &Plan) -> Result<()> {
     let wrapper = plan.work.join("_scripts").join(WRAPPER_NAME);
     std::fs::write(&wrapper, WRAPPER)?;
-    for (_, command) in &mut step.commands {
-        // Any other single word may be a Java class, `aggregate` or `NONE`.
-        let is_shipped = step
-            .files
-            .iter()
-            .any(|file| file.rsplit(['/', '#']).next() == Some(command.trim_start_matches("./")));
-        if is_shipped || (command.contains(' ') && !command.starts_with('"')) {
-            *command = format!("sh {WRAPPER_NAME} {command}");
+    let shipped = step.flags.all("files").filter_map(|file| file.rsplit(['/', '#']).next());
+    let shipped = shipped.map(String::from).collect_vec();
+    for role in ROLES {
+        for command in step.flags.all_mut(role) {
+            // Any other single word may be a Java class, `aggregate` or `NONE`.
+            let is_shipped = shipped.iter().any(|name| name == command.trim_start_matches("./"));
+            if is_shipped || (command.contains(' ') && !command.starts_with('"')) {
+                *command = format!("sh {WRAPPER_NAME} {command}");
+            }
         }
     }
-    step.files.push(wrapper.display().to_string());
-    step.other_flags.extend(["-cmdenv".into(), format!("MRP_MESSAGES={}", cluster.messages())]);
+    step.flags.add("files", [wrapper.display()]);
+    step.flags.add("cmdenv", [format!("MRP_MESSAGES={folder}/{}", messages::SAVED_AS)]);
     Ok(())
 }

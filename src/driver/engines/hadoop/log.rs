@@ -1,9 +1,9 @@
 //! Reading the log of Hadoop's client.
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use crate::local::Counters;
+use crate::local::counters::{Counters, FRAMEWORK};
 
 const MOST_LINES: usize = 15;
 
@@ -19,17 +19,14 @@ pub fn progress(line: &str) -> Option<&str> {
 
 /// Local mode logs a block of counters for each task too; the job's totals come last.
 pub fn totals(log: &str) -> Result<Counters> {
-    let block =
-        log.rsplit_once("completed successfully").and_then(|(_, end)| end.split_once("Counters: "));
-    let (_, block) = block.context("Hadoop's log does not show the job's counters")?;
-    let mut counters = Counters::default();
-    let mut group = "";
-    for line in block.lines().skip(1).map_while(|line| line.strip_prefix('\t')) {
-        match line.strip_prefix('\t').and_then(|counter| counter.rsplit_once('=')) {
-            Some((name, total)) => counters.add(group, name, total.parse()?),
-            None => group = line,
-        }
-    }
+    let counters =
+        Counters::of_log(log.rsplit_once("completed successfully").unwrap_or_default().1);
+    // Only a job that had no task may lack Hadoop's own counters.
+    ensure!(
+        counters.get(FRAMEWORK, "Map input records").is_some()
+            || log.contains("number of splits:0"),
+        "Hadoop's log does not show the job's counters; is its job history server running?"
+    );
     Ok(counters)
 }
 
@@ -50,10 +47,15 @@ pub fn digest<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 fn only_the_totals_of_the_job_are_counters() {
     let task = "INFO mapred.Task: Final Counters for attempt_1: Counters: 1\n\tmrp\n\t\tlost=1\n";
     let done = "INFO mapreduce.Job: Job job_1 completed successfully\n";
-    let job =
-        "INFO mapreduce.Job: Counters: 2\n\tmrp\n\t\tlost=-7\n\t\tCounters: a=b=2\nINFO end\n";
+    let job = "INFO mapreduce.Job: Counters: 3\n\tMap-Reduce Framework\n\t\tMap input records=1\n\
+         \tmrp\n\t\tlost=-7\n\t\tCounters: a=b=2\nINFO end\n";
     let counters = totals(&[task, done, job].concat()).unwrap();
     assert_eq!(counters.get("mrp", "lost"), Some(-7));
     assert_eq!(counters.get("mrp", "Counters: a=b"), Some(2));
     assert!(totals(&[task, done].concat()).is_err());
+    let none = "INFO mapreduce.Job: Counters: 0\n";
+    assert!(totals(&[task, done, none].concat()).is_err());
+    assert!(
+        totals(&["INFO mapreduce.JobSubmitter: number of splits:0\n", done, none].concat()).is_ok()
+    );
 }

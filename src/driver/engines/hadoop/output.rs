@@ -6,7 +6,11 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::fs::{FileSystem, literal, remove};
-use crate::driver::{InputFile, JobOptions, Plan, destination, interrupt, resume};
+use crate::driver::destination::{self, Destination};
+use crate::driver::inputs::InputFile;
+use crate::driver::interrupt;
+use crate::driver::options::JobOptions;
+use crate::driver::plan::{Plan, is_worth_keeping};
 use crate::task::split::path_of;
 
 pub struct RemoteFolder {
@@ -67,8 +71,31 @@ impl RemoteFolder {
         Ok(true)
     }
 
-    /// What a dry run prints in place of [`deliver`](Self::deliver).
-    pub fn command(&self, step: &str, plan: &Plan) -> Result<String> {
+    fn bring(&self, step: &str, plan: &Plan, target: &str) -> Result<()> {
+        let result = plan.output_of(step);
+        // Only a move within one file system works, and saved rounds must outlast a failure here.
+        if is_worth_keeping(&plan.work) || self.fs.run(&["-mv", &result, target]).is_err() {
+            self.fs.run(&["-cp", &result, target])?;
+        }
+        // What the driver added after the last step is only on this machine.
+        let notes = plan.work.join(step).join("_mrp*");
+        let notes: Vec<_> = glob::glob(&notes.to_string_lossy())?
+            .map_ok(|note| note.display().to_string())
+            .try_collect()?;
+        if plan.remote_folder.is_some() && !notes.is_empty() {
+            let notes = notes.iter().map(String::as_str);
+            self.fs.run(&["-put"].into_iter().chain(notes).chain([target]).collect_vec())?;
+        }
+        Ok(())
+    }
+}
+
+impl Destination for RemoteFolder {
+    fn is_remote(&self) -> bool {
+        true
+    }
+
+    fn command(&self, step: &str, plan: &Plan) -> Result<String> {
         let (uri, result) = (self.uri(), plan.output_of(step));
         let copy = ["-cp", &result, &uri];
         let (clear, parent) = (remove(&uri), ["-mkdir", "-p", &self.parent]);
@@ -77,7 +104,7 @@ impl RemoteFolder {
     }
 
     /// Brings the result beside its place, then renames it there.
-    pub fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
+    fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
         let unique = plan.work.file_name().unwrap_or_default().display();
         let beside = format!("{}.{unique}", self.parent);
         let (new, old) = (format!("{beside}/{}", self.name), format!("{beside}/{}.old", self.name));
@@ -102,23 +129,5 @@ impl RemoteFolder {
             return swapped.with_context(|| format!("the earlier result is now {old}"));
         }
         swapped
-    }
-
-    fn bring(&self, step: &str, plan: &Plan, target: &str) -> Result<()> {
-        let result = plan.output_of(step);
-        // Only a move within one file system works, and saved rounds must outlast a failure here.
-        if resume::is_worth_keeping(&plan.work) || self.fs.run(&["-mv", &result, target]).is_err() {
-            self.fs.run(&["-cp", &result, target])?;
-        }
-        // What the driver added after the last step is only on this machine.
-        let notes = plan.work.join(step).join("_mrp*");
-        let notes: Vec<_> = glob::glob(&notes.to_string_lossy())?
-            .map_ok(|note| note.display().to_string())
-            .try_collect()?;
-        if plan.cluster.is_some() && !notes.is_empty() {
-            let notes = notes.iter().map(String::as_str);
-            self.fs.run(&["-put"].into_iter().chain(notes).chain([target]).collect_vec())?;
-        }
-        Ok(())
     }
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::os::unix::process::CommandExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::LazyLock;
 
@@ -13,8 +13,7 @@ use regex::Regex;
 
 use super::{installation, log};
 use crate::driver::interrupt::{self, Cleanup};
-use crate::driver::script::quoted;
-use crate::task::split::path_of;
+use crate::driver::shell::quoted;
 
 /// `hadoop fs` with the job's `-D` settings, which may hold a file system's credentials.
 #[derive(Clone, Debug)]
@@ -24,7 +23,7 @@ pub struct FileSystem {
 
 /// A line of `hadoop fs -ls`.
 #[derive(Debug, PartialEq)]
-pub struct Entry {
+pub struct Listed {
     pub path: String,
     pub bytes: u64,
     /// To the minute.
@@ -82,9 +81,9 @@ impl FileSystem {
     }
 
     /// What `pattern` matches, and all that is in the folders among it. `None` if nothing matches.
-    pub fn list(&self, pattern: &str) -> Result<Option<Vec<Entry>>> {
+    pub fn list(&self, pattern: &str) -> Result<Option<Vec<Listed>>> {
         match self.run(&["-ls", "-R", pattern]) {
-            Ok(listing) => listing.lines().map(Entry::parse).try_collect().map(Some),
+            Ok(listing) => listing.lines().map(Listed::parse).try_collect().map(Some),
             Err(error) if error.to_string().ends_with("No such file or directory") => Ok(None),
             Err(error) => Err(error),
         }
@@ -99,7 +98,7 @@ impl FileSystem {
     }
 }
 
-impl Entry {
+impl Listed {
     fn parse(line: &str) -> Result<Self> {
         // Object stores leave out the owner and the group, and either may hold spaces.
         static LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -155,20 +154,6 @@ fn text_of(file: &mut File) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-/// Whether `path` starts with a scheme, as `hdfs:///data` and `s3a://bucket/data` do.
-pub fn is_uri(path: &Path) -> bool {
-    let scheme = path.to_str().and_then(|path| path.split_once(":/")).map(|(scheme, _)| scheme);
-    scheme.is_some_and(|scheme| {
-        !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    })
-}
-
-/// `file:///data` as `/data`, since the nodes of a cluster could not read it by either name.
-pub fn without_file_scheme(path: &Path) -> PathBuf {
-    let uri = path.to_str().filter(|uri| uri.starts_with("file:/"));
-    uri.map_or(path.to_owned(), |uri| path_of(uri).into())
-}
-
 /// The call that removes `path`, if it is there.
 pub fn remove(path: &str) -> [&str; 5] {
     ["-rm", "-r", "-f", "-skipTrash", path]
@@ -186,13 +171,13 @@ pub fn literal(path: &str) -> String {
 
 #[test]
 fn a_listing_is_read_with_or_without_owners() {
-    let entry = |path: &str, bytes, is_folder| Entry {
+    let entry = |path: &str, bytes, is_folder| Listed {
         path: path.into(),
         bytes,
         modified: "2024-05-06 07:08".into(),
         is_folder,
     };
-    let parse = |line| Entry::parse(line).unwrap();
+    let parse = |line| Listed::parse(line).unwrap();
     assert_eq!(
         parse("-rw-r--r--+  3 ann domain users   1200 2024-05-06 07:08 /a 9 2020-01-01 00:00 b"),
         entry("/a 9 2020-01-01 00:00 b", 1200, false)
@@ -201,5 +186,5 @@ fn a_listing_is_read_with_or_without_owners() {
         parse("drwxrwxrwx   -          0 2024-05-06 07:08 s3a://b/c"),
         entry("s3a://b/c", 0, true)
     );
-    assert!(Entry::parse("the rest of a name with a line break").is_err());
+    assert!(Listed::parse("the rest of a name with a line break").is_err());
 }

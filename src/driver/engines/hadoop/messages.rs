@@ -4,11 +4,14 @@ use itertools::Itertools;
 
 use super::client::Ended;
 use super::fs::FileSystem;
+use super::input::Staged;
 use super::log;
-use crate::driver::Plan;
-use crate::driver::script::own_executable;
+use crate::driver::plan::Plan;
+use crate::driver::shell::own_executable;
 use crate::driver::step::Step;
 
+/// The start of the names under which tasks leave their messages in the remote folder.
+pub const SAVED_AS: &str = "_message";
 /// How a shell or a loader says that a file is not for this machine.
 const CANNOT_LOAD: [&str; 5] =
     ["status 126 on", "status 127 on", "GLIBC_", "Syntax error", "kernel too old"];
@@ -17,16 +20,16 @@ const CANNOT_LOAD: [&str; 5] =
 pub fn of_tasks(job: &Ended, step: &Step, plan: &Plan) -> String {
     let is_from_task =
         |line: &&str| line.split_once(": ").is_some_and(|(name, _)| step.programs().contains(name));
-    let saved = plan.cluster.as_ref().zip(job.id.as_ref()).and_then(|(cluster, id)| {
-        let attempts = format!("{}-{}_*", cluster.messages(), id.replace("job_", "attempt_"));
+    let saved = plan.remote_folder.as_ref().zip(job.id.as_ref()).and_then(|(folder, id)| {
+        let attempts = format!("{folder}/{SAVED_AS}-{}_*", id.replace("job_", "attempt_"));
         // There is no such file if Hadoop itself failed.
         FileSystem::new(&plan.properties).run(&["-cat", &attempts]).ok()
     });
     let said = log::digest(
         job.log.lines().filter(is_from_task).chain(saved.iter().flat_map(|text| text.lines())),
     );
-    let uploads = plan.cluster.iter().flat_map(|cluster| &cluster.uploaded_names);
-    uploads.fold(said, |said, (uploaded, name)| said.replace(uploaded, name))
+    let uploads = Staged::of(plan).into_iter().flat_map(|staged| staged.uploaded_names);
+    uploads.fold(said, |said, (uploaded, name)| said.replace(&uploaded, &name))
 }
 
 /// Whether a program gave up by itself, so that another attempt would end the same way.
@@ -38,7 +41,7 @@ pub fn show_a_refusal(said: &str) -> bool {
 pub fn explain_failure(said: &str, job: &Ended, step: &Step, plan: &Plan) -> String {
     let mut lines = vec![said.to_owned()];
     // A task that was killed, as for its memory, knows less than Hadoop does.
-    if !show_a_refusal(said) && (said.is_empty() || plan.cluster.is_some()) {
+    if !show_a_refusal(said) && (said.is_empty() || plan.remote_folder.is_some()) {
         lines.push(log::complaints(&job.log));
     }
     let is_ours = |program: &str| own_executable(program).is_some();

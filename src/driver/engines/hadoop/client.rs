@@ -9,7 +9,8 @@ use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 
 use super::{installation, log};
-use crate::driver::{Plan, interrupt};
+use crate::driver::interrupt;
+use crate::driver::plan::Plan;
 
 /// A job that has run.
 pub struct Ended {

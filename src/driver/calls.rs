@@ -1,0 +1,105 @@
+//! What a script's `step`, `counter`, `counter_options` and `discard` do.
+
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+use super::plan::{HALT_FILE, Halt, Plan, STAMPS_FILE, StepReport};
+use super::resume::Replay;
+use super::script::ScriptFailed;
+use super::shell::{quoted, substitution};
+use super::step::Step;
+use super::{counters, engines, makers, progress};
+use crate::local::{self, Stamp};
+use crate::task::COUNTER_GROUP;
+
+/// Runs the step with these Streaming `flags`, which may come in any order.
+pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
+    if plan.read::<Option<Halt>>(HALT_FILE)?.is_some() {
+        return Err(ScriptFailed(1).into());
+    }
+    let step = Step::parse(plan, flags)?;
+    let made_by = makers::checksums(&step, plan)?;
+    match Replay::of(plan)? {
+        Replay::Saved(saved) => match makers::change_since(&saved, &step, &made_by, plan)? {
+            Some(change) => return halt(plan, Halt::Outdated(change)),
+            None => return plan.record(&saved),
+        },
+        // The step that was cut short may have written a part of its output.
+        Replay::CaughtUp => engines::named(plan.engine).remove(&step.name, plan)?,
+        Replay::Fresh => {}
+    }
+    let reads_job_input = step.reads_job_input;
+    let ended = run(step, plan);
+    // A status above 128 stands for a signal.
+    if reads_job_input && !ended.as_ref().is_err_and(|error| local::exit_code(error) > 128) {
+        if let Err(error) = plan.read::<Vec<Stamp>>(STAMPS_FILE)?.iter().try_for_each(Stamp::check)
+        {
+            return halt(plan, Halt::Fatal(error.to_string()));
+        }
+        if let Some(error) = ended.as_ref().err().filter(|_| plan.holds_failure) {
+            return halt(plan, Halt::InputStep(format!("{error:#}")));
+        }
+    }
+    let report = StepReport { made_by: Some(made_by), ..ended? };
+    progress::show(&report, plan)?;
+    plan.record(&report)
+}
+
+fn run(mut step: Step, plan: &Plan) -> Result<StepReport> {
+    let (engine, started) = (engines::named(plan.engine), Instant::now());
+    step.complete(plan);
+    step.flags.add_defaults(engine.sizing(&step, plan)?);
+    let mut report = StepReport::default();
+    if !plan.dry_run {
+        report = engine.run(&step, plan)?;
+        counters::check_requirements(&step, &report.counters, plan)?;
+    } else if plan.keeps_logs {
+        let log = quoted(&[log_of(&step.name, plan)])?;
+        println!("{} 2>&1 | tee {log} >&2", engine.command(&step, plan)?);
+    } else {
+        println!("{}", engine.command(&step, plan)?);
+    }
+    let (seconds, flags) = (started.elapsed().as_secs_f64(), step.flags.words());
+    Ok(StepReport { name: step.name, seconds, flags, ..report })
+}
+
+fn log_of(step: &str, plan: &Plan) -> String {
+    plan.work.join(format!("{}.log", step.replace('/', "-"))).display().to_string()
+}
+
+/// A counter's total over a finished step.
+pub fn counter(plan: &Plan, step: &str, group: &str, name: &str) -> Result<i64> {
+    counters::total(plan, step, group, name)
+        .or_else(|error| halt(plan, Halt::Fatal(format!("{error:#}"))))
+}
+
+/// Counters as options for a task. The commands of a dry run read them from the step's log.
+pub fn counter_options(plan: &Plan, step: &str, names: &[String]) -> Result<String> {
+    let option = |name: &String| {
+        let total = match counter(plan, step, COUNTER_GROUP, name)? {
+            _ if plan.keeps_logs => substitution(&["counter", "--log", &log_of(step, plan), name]),
+            total => total.to_string(),
+        };
+        Ok(format!("--{}={total}", name.replace(' ', "-")))
+    };
+    names.iter().map(option).process_results(|mut options| options.join(" "))
+}
+
+/// Deletes the output of a step that no later step reads.
+pub fn discard(plan: &Plan, step: &str) -> Result<()> {
+    if plan.dry_run || plan.keep_work || matches!(Replay::of(plan)?, Replay::Saved(_)) {
+        return Ok(());
+    }
+    // Looking the step up keeps a slip in a script from deleting anything else.
+    plan.report(step)?;
+    engines::named(plan.engine).remove(step, plan).with_context(|| format!("discarding {step}"))
+}
+
+/// Fails without a message, and leaves the first reason for the driver.
+fn halt<T>(plan: &Plan, reason: Halt) -> Result<T> {
+    let first = plan.read::<Option<Halt>>(HALT_FILE)?.unwrap_or(reason);
+    plan.write(HALT_FILE, &first)?;
+    Err(ScriptFailed(1).into())
+}
