@@ -43,7 +43,7 @@ round=0 this=round-0
 next_round() {
   if [[ $DRY_RUN ]]; then
     ((round == 0)) || return 1
-    echo '# One round only. In a real run, counters decide how many follow.'
+    echo '# One round only. Counters decide how many follow. The commands that follow the last are comments.'
   fi
   ((round == 0)) || : >"$MRP_WORK/_resumable"
   if [[ ${MAX_ROUNDS-} ]] && ((round >= 10#${MAX_ROUNDS#+})); then

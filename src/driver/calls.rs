@@ -55,11 +55,12 @@ fn run(mut step: Step, plan: &Plan) -> Result<StepReport> {
     if !plan.dry_run {
         report = engine.run(&step, plan)?;
         counters::check_requirements(&step, &report.counters, plan)?;
-    } else if plan.keeps_logs {
-        let log = quoted(&[log_of(&step.name, plan)])?;
-        println!("{} 2>&1 | tee {log} >&2", engine.command(&step, plan)?);
     } else {
-        println!("{}", engine.command(&step, plan)?);
+        let mut command = engine.command(&step, plan)?;
+        if plan.keeps_logs {
+            command += &format!(" 2>&1 | tee {} >&2", quoted(&[log_of(&step.name, plan)])?);
+        }
+        plan.print(&step.name, &command)?;
     }
     let (seconds, flags) = (started.elapsed().as_secs_f64(), step.flags.words());
     Ok(StepReport { name: step.name, seconds, flags, ..report })

@@ -119,7 +119,7 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
         engine.fetch(&result, &plan)?
     };
     if plan.dry_run {
-        println!("{}", destination.command(&result, &plan)?);
+        plan.print(&result, &destination.command(&result, &plan)?)?;
         if prepared.exists() {
             eprintln!("These commands read files in {}; delete it when done.", plan.work.display());
             run.work.keep();

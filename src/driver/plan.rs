@@ -25,6 +25,8 @@ pub const MANIFEST_FILE: &str = "_saved.json";
 pub const WORTH_KEEPING_FILE: &str = "_resumable";
 pub const HALT_FILE: &str = "_halt.json";
 const PLAN_FILE: &str = "_plan.json";
+/// What `next_round` first calls `$this`.
+pub const FIRST_ROUND: &str = "round-1";
 
 /// Everything that a step needs to know of its job.
 #[derive(Debug, Serialize, Deserialize)]
@@ -154,6 +156,16 @@ impl Plan {
     /// A counter of a finished step: 0 if no task reported it, as in a dry run.
     pub fn counter(&self, step: &str, group: &str, name: &str) -> Result<i64> {
         Ok(self.report(step)?.counters.get(group, name).unwrap_or(0))
+    }
+
+    /// Prints a dry run's `command` for `step`. One that must wait for the last round would fail
+    /// or mislead after the first, so it is a comment.
+    pub(super) fn print(&self, step: &str, command: &str) -> Result<()> {
+        let must_wait = !step.starts_with("round-") && self.report(FIRST_ROUND).is_ok();
+        let prefix = if must_wait { "#   " } else { "" };
+        Ok(command
+            .split('\n')
+            .try_for_each(|line| writeln!(std::io::stdout(), "{prefix}{line}"))?)
     }
 
     /// Where the engine keeps the output of `step`.

@@ -18,8 +18,8 @@ use super::inputs::InputFile;
 use super::makers::{FREE_OPTIONS, checksum};
 use super::options::JobOptions;
 use super::plan::{
-    self, MANIFEST_FILE, PREPARED_FOLDER, Plan, REPORTS_FILE, StepReport, WORTH_KEEPING_FILE,
-    is_worth_keeping,
+    self, FIRST_ROUND, MANIFEST_FILE, PREPARED_FOLDER, Plan, REPORTS_FILE, StepReport,
+    WORTH_KEEPING_FILE, is_worth_keeping,
 };
 use super::variables::Variables;
 
@@ -30,8 +30,6 @@ const FORMAT: u32 = 1;
 pub(super) const LAYOUTS_FILE: &str = "mrp-layouts";
 /// The steps that a resumed script need not run again.
 const SAVED_STEPS_FILE: &str = "_saved-steps.jsonl";
-/// What `next_round` first calls `$this`.
-const FIRST_ROUND: &str = "round-1";
 /// How long the last tasks of a job that was stopped a moment ago may take to end.
 const TIME_TO_END: Duration = Duration::from_secs(1);
 

@@ -13,8 +13,8 @@ const JOBS: [&str; 20] = [
     "relfreq text",
     "pmi text",
     "adjacency graph --reverse",
-    "bfs graph --source 1",
-    "sssp graph --source 1",
+    "bfs graph --source 4",
+    "sssp graph --source 4",
     "pagerank graph --iterations 1",
     "pagerank graph --iterations 1 --method two-pass",
     "pagerank graph --iterations 1 --teleport 2",
@@ -48,10 +48,22 @@ fn the_commands_of_a_dry_run_give_the_result_of_every_job() {
         let expected = sorted(&sandbox.run(&format!("mrp {job}")));
         for engine in ENGINES {
             let pasted = format!(
-                "mrp {job} --engine {engine} --dry-run >commands && bash -eo pipefail commands"
+                "mrp {job} --engine {engine} --dry-run | sed 's/^#   //' >commands && bash -eo pipefail commands"
             );
             assert_eq!(sorted(&sandbox.run(&pasted)), expected, "{job} on {engine}");
         }
+    }
+}
+
+#[test]
+fn a_dry_run_does_not_end_a_job_that_needs_more_rounds() {
+    let sandbox = Sandbox::with("path", "1 2\n2 3\n3 4\n4 5\n5 6\n");
+    for job in ["bfs --source 1", "sssp --source 1", "pagerank --top 2", "components"] {
+        assert_eq!(
+            sandbox
+                .run(&format!("mrp {job} path --dry-run >commands && bash -eo pipefail commands")),
+            ""
+        );
     }
 }
 

@@ -208,18 +208,16 @@ fn the_rounds_of_a_script_that_was_edited_are_not_used() {
 #[test]
 fn format_1_rounds_of_a_users_script_resume_unless_its_program_is_newer() {
     let saved = root().join("testdata/saved-rounds/mrp-run");
-    for (year, program, result) in
-        [(2001, DOUBLE, "192\n"), (2003, &DOUBLE.replace("2 * n", "5 * n"), "375\n")]
-    {
+    for (factor, result) in [(2, "192\n"), (5, "375\n")] {
         let sandbox = Sandbox::with("loop.sh", LOOP);
-        sandbox.write("double.sh", program);
-        sandbox.run(&format!(
-            "cp -R '{}' \"$TMPDIR\"; touch -t 200201010000 \"$TMPDIR\"/*/_saved.json
-             touch -t 200101010000 loop.sh; touch -t {year}01010000 double.sh",
-            saved.display()
-        ));
+        sandbox.write("double.sh", DOUBLE);
+        sandbox.write("edited.sh", DOUBLE.replace("2 * n", "5 * n"));
+        // The pauses put the files' times in order.
+        let edit = if factor == 5 { "cat edited.sh >double.sh" } else { "true" };
+        sandbox
+            .run(&format!("cp -R '{}' \"$TMPDIR\"; sleep 0.1; {edit}; sleep 0.1", saved.display()));
         assert_eq!(sandbox.run("echo 3 | mrp run loop.sh - --resume 2>log | cut -f1"), result);
-        assert_eq!(sandbox.run("cat log").contains("round-1:"), year == 2003);
+        assert_eq!(sandbox.run("cat log").contains("round-1:"), factor == 5);
     }
 }
 

@@ -59,7 +59,7 @@ pub fn fetch(step: &str, plan: &Plan) -> Result<PathBuf> {
         let (from, to) = (format!("{}/*", plan.output_of(step)), folder.to_string_lossy());
         let (fs, get) = (FileSystem::new(&plan.properties), ["-get", &from, &to]);
         if plan.dry_run {
-            println!("mkdir -p {to} && {}", fs.line(&get)?);
+            plan.print(step, &format!("mkdir -p {to} && {}", fs.line(&get)?))?;
         } else {
             plan::remove(&folder)?;
             fs::create_dir_all(&folder)?;
