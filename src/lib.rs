@@ -11,7 +11,7 @@ pub mod cooccur;
 pub mod driver;
 pub mod graph;
 pub mod jobs;
-pub mod local;
+mod local;
 pub mod logarithm;
 pub mod search;
 pub mod sort;

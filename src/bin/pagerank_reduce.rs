@@ -9,7 +9,7 @@ fn main() {
     task::reducer(about, |JumpOptions { surfer, nodes, lost }, task| {
         let alpha = surfer.alpha();
         // α/N + (1 − α)m/N is the same for every page.
-        let jump = (alpha + times(ONE - alpha, lost)) / nodes;
+        let jump = (alpha + times(ONE - alpha, lost.mass())) / nodes;
         let (mut mass, mut change, mut to_send) = (0, 0, 0);
 
         task.each_node(|inbox, out| {

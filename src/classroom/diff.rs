@@ -18,14 +18,14 @@ const MOST_WAITING: usize = 256;
 
 /// How two results compare. Each pair is of the left one and the right one.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct DiffCount {
     /// Their lines, apart from blank ones.
     pub lines: [u64; 2],
     /// The lines that the other lacks.
     pub unmatched: [u64; 2],
 }
 
-impl Tally {
+impl DiffCount {
     /// Whether the results are the same.
     pub fn is_same(&self) -> bool {
         self.unmatched == [0, 0]
@@ -38,8 +38,8 @@ pub fn diff(
     results: [&Path; 2],
     tolerance: Option<Tolerance>,
     report: impl FnMut(usize, &[u8]) -> Result<()>,
-) -> Result<Tally> {
-    let sort = |result| Cursor::sort(result, tolerance.is_some());
+) -> Result<DiffCount> {
+    let sort = |result| SortedResult::sort(result, tolerance.is_some());
     let (left, right) = std::thread::scope(|scope| {
         let right = scope.spawn(|| sort(results[1]));
         (sort(results[0]), right.join().expect("sorting does not panic"))
@@ -56,7 +56,7 @@ pub fn diff(
             [left, _] if left.is_done => 1,
             [_, right] if right.is_done => 0,
             [left, right] if same(left.line(), right.line()) => {
-                sides.iter_mut().try_for_each(Cursor::advance)?;
+                sides.iter_mut().try_for_each(SortedResult::advance)?;
                 continue;
             }
             [left, right] => usize::from(left.sort_key() > right.sort_key()),
@@ -71,7 +71,7 @@ pub fn diff(
         sides[side].advance()?;
     }
     waiting.flush()?;
-    Ok(Tally { lines: sides.map(|side| side.count), unmatched: waiting.counts })
+    Ok(DiffCount { lines: sides.map(|side| side.count), unmatched: waiting.counts })
 }
 
 /// The first field of a line.
@@ -107,7 +107,7 @@ impl<Report: FnMut(usize, &[u8]) -> Result<()>> Waiting<Report> {
 }
 
 /// One result's lines in order. A record is a line, behind a sort key if there is a tolerance.
-struct Cursor {
+struct SortedResult {
     merger: Merger,
     record: Vec<u8>,
     key_len: usize,
@@ -115,8 +115,8 @@ struct Cursor {
     count: u64,
 }
 
-impl Cursor {
-    fn sort(result: &Path, by_value: bool) -> Result<Cursor> {
+impl SortedResult {
+    fn sort(result: &Path, by_value: bool) -> Result<SortedResult> {
         let store = Store::new(MEMORY_PER_SIDE, 1, std::env::temp_dir(), Ties::Arrival);
         let (mut sorter, mut runs, mut key, mut count) =
             (Sorter::new(&store), Vec::new(), Vec::new(), 0);
@@ -139,7 +139,8 @@ impl Cursor {
         }
         runs.extend(sorter.take()?);
         let merger = store.merge(runs)?;
-        let mut cursor = Cursor { merger, record: Vec::new(), key_len: 0, is_done: false, count };
+        let mut cursor =
+            SortedResult { merger, record: Vec::new(), key_len: 0, is_done: false, count };
         cursor.advance()?;
         Ok(cursor)
     }

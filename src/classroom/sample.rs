@@ -11,7 +11,7 @@ use crate::local::lines::{self, Blocks};
 use crate::task::encoding::{self, Encoding};
 
 /// The start of one file, unpacked and in UTF-8.
-pub struct Head {
+pub struct Excerpt {
     pub path: PathBuf,
     pub lines: u64,
     pub bytes: u64,
@@ -31,11 +31,11 @@ pub fn head(
     source: &Path,
     encoding: Option<&'static Encoding>,
     folder: &Path,
-    is_enough: impl Fn(&Head) -> bool,
-) -> Result<Head> {
+    is_enough: impl Fn(&Excerpt) -> bool,
+) -> Result<Excerpt> {
     let name = if local::is_compressed(source) { source.file_stem() } else { source.file_name() };
     let path = folder.join(name.filter(|name| *name != "-").unwrap_or("stdin".as_ref()));
-    let mut head = Head { path, lines: 0, bytes: 0, is_whole: true };
+    let mut head = Excerpt { path, lines: 0, bytes: 0, is_whole: true };
     fs::create_dir_all(folder)?;
     let mut copy = BufWriter::new(File::create(&head.path)?);
     let name = || source.display().to_string();

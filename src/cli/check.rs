@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 
-use super::{Entry, tools};
-use crate::classroom::check::{self, Options};
+use super::{MrpCommand, tools};
+use crate::classroom::check::{self, CheckOptions};
 
-pub(super) const ENTRY: Entry =
-    Entry { name: "check", define: tools::define::<Check>, run: |_| tools::judge(run()) };
+pub(super) const ENTRY: MrpCommand =
+    MrpCommand { name: "check", define: tools::define::<Check>, run: |_| tools::judge(run()) };
 
 /// Run a Streaming job in every way that Hadoop may, and see whether its answer changes
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub(super) const ENTRY: Entry =
 )]
 struct Check {
     #[command(flatten)]
-    options: Options,
+    options: CheckOptions,
 
     /// Print the report as JSON, for an autograder
     #[arg(long)]

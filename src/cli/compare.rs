@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{Entry, tools};
-use crate::classroom::compare::{Options, compare};
+use super::{MrpCommand, tools};
+use crate::classroom::compare::{CompareOptions, compare};
 
-pub(super) const ENTRY: Entry =
-    Entry { name: "compare", define: tools::define::<Compare>, run: |_| tools::judge(run()) };
+pub(super) const ENTRY: MrpCommand =
+    MrpCommand { name: "compare", define: tools::define::<Compare>, run: |_| tools::judge(run()) };
 
 /// Run every version of a job, check that they agree, and show what each costs
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub(super) const ENTRY: Entry =
 )]
 struct Compare {
     #[command(flatten)]
-    options: Options,
+    options: CompareOptions,
 }
 
 fn run() -> Result<bool> {

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::{Args, FromArgMatches};
 
-use super::{Entry, tools};
+use super::{MrpCommand, tools};
 use crate::classroom::diff::diff;
 use crate::classroom::{ToleranceOptions, counted};
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: MrpCommand = MrpCommand {
     name: "diff",
     define: Diff::augment_args,
     run: |matches| tools::judge(Diff::from_arg_matches(matches)?.run()),

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
-use super::Entry;
+use super::MrpCommand;
 use crate::driver::{self, Job, JobOptions, Refusal, options_of};
 use crate::graph::GraphOptions;
 use crate::jobs::*;
@@ -16,7 +16,7 @@ use crate::text::documents::DocumentOptions;
 
 /// In the order of `mrp --help`.
 #[rustfmt::skip]
-pub(super) const JOBS: &[Entry] = &[
+pub(super) const JOBS: &[MrpCommand] = &[
     entry::<wordcount::WordCount>("wordcount"),
     entry::<mean::Mean>("mean"),
     entry::<secondary_sort::SecondarySort>("secondary-sort"),
@@ -31,13 +31,13 @@ pub(super) const JOBS: &[Entry] = &[
     entry::<degrees::Degrees>("degrees"),
     entry::<triangles::Triangles>("triangles"),
     entry::<subgraphs::Subgraphs>("subgraphs"),
-    entry::<index::Index>("index"),
+    entry::<index::InvertedIndex>("index"),
     entry::<tfidf::TfIdf>("tfidf"),
 ];
 
 /// The command for a job. The doc comment of `J` is its help.
-pub(super) const fn entry<J: Job>(name: &'static str) -> Entry {
-    Entry { name, define: define::<J>, run: run::<J> }
+pub(super) const fn entry<J: Job>(name: &'static str) -> MrpCommand {
+    MrpCommand { name, define: define::<J>, run: run::<J> }
 }
 
 fn define<J: Job>(command: Command) -> Command {

@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use clap::{Arg, ArgMatches, value_parser};
 use clap_complete::Shell;
 
-use super::{Entry, command};
+use super::{MrpCommand, command};
 
-pub(super) const PAGES: Entry = Entry {
+pub(super) const PAGES: MrpCommand = MrpCommand {
     name: "manual",
     define: |command| {
         let folder = Arg::new("DIR").required(true).value_parser(value_parser!(PathBuf));
@@ -21,7 +21,7 @@ pub(super) const PAGES: Entry = Entry {
     run: write_pages,
 };
 
-pub(super) const COMPLETIONS: Entry = Entry {
+pub(super) const COMPLETIONS: MrpCommand = MrpCommand {
     name: "completions",
     define: |command| {
         command

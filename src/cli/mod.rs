@@ -22,7 +22,7 @@ use crate::{local, task};
 
 /// A command of `mrp`: how clap reads it, and what it does.
 #[derive(Clone, Copy)]
-struct Entry {
+struct MrpCommand {
     name: &'static str,
     define: fn(Command) -> Command,
     run: fn(&ArgMatches) -> Result<()>,
@@ -30,7 +30,7 @@ struct Entry {
 
 /// The commands that are not jobs, in the order of `mrp --help`.
 #[rustfmt::skip]
-const TOOLS: &[Entry] = &[
+const TOOLS: &[MrpCommand] = &[
     search::ENTRY,
     STREAM,
     run::ENTRY,
@@ -42,7 +42,7 @@ const TOOLS: &[Entry] = &[
     manual::COMPLETIONS,
 ];
 
-const STREAM: Entry = Entry {
+const STREAM: MrpCommand = MrpCommand {
     name: "stream",
     define: |command| take_words(command).about("Run any Hadoop Streaming job here, without a JVM"),
     run: |matches| stream::run(&words(matches)),
@@ -58,13 +58,13 @@ fn words(matches: &ArgMatches) -> Vec<String> {
     matches.get_many("FLAGS").into_iter().flatten().cloned().collect()
 }
 
-fn entries() -> impl Iterator<Item = &'static Entry> {
+fn entries() -> impl Iterator<Item = &'static MrpCommand> {
     jobs::JOBS.iter().chain(TOOLS).chain(script_calls::CALLS)
 }
 
 fn command() -> Command {
     // clap has one heading for all commands, so each group is a list of its own.
-    let list = |entries: &'static [Entry]| {
+    let list = |entries: &'static [MrpCommand]| {
         let group = command_of(entries.iter()).disable_help_subcommand(true);
         group.help_template("{subcommands}").render_help()
     };
@@ -75,7 +75,7 @@ fn command() -> Command {
     ))
 }
 
-fn command_of(entries: impl Iterator<Item = &'static Entry>) -> Command {
+fn command_of(entries: impl Iterator<Item = &'static MrpCommand>) -> Command {
     Command::new("mrp")
         .about("The MapReduce design patterns, in a pipe, on all cores, or on Hadoop")
         .version(env!("CARGO_PKG_VERSION"))

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::{Entry, jobs};
+use super::{MrpCommand, jobs};
 use crate::driver::{Job, RoundOptions, Run, Script};
 
-pub(super) const ENTRY: Entry = jobs::entry::<OwnScript>("run");
+pub(super) const ENTRY: MrpCommand = jobs::entry::<OwnScript>("run");
 
 /// Run a script of your own, which wires any programs with `step`, `counter` and `result`
 #[derive(clap::Args)]

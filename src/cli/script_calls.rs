@@ -3,20 +3,20 @@
 use anyhow::{Context, Result, bail};
 use clap::{ArgMatches, Command};
 
-use super::{Entry, take_words, words};
+use super::{MrpCommand, take_words, words};
 use crate::driver::{Plan, calls};
 use crate::local::Counters;
 use crate::task::COUNTER_GROUP;
 
-pub(super) const CALLS: &[Entry] = &[
-    Entry {
+pub(super) const CALLS: &[MrpCommand] = &[
+    MrpCommand {
         name: "step",
         define,
         run: |matches| calls::step(&Plan::of_this_script()?, &words(matches)),
     },
-    Entry { name: "counter", define, run: counter },
-    Entry { name: "counter-options", define, run: counter_options },
-    Entry { name: "discard", define, run: discard },
+    MrpCommand { name: "counter", define, run: counter },
+    MrpCommand { name: "counter-options", define, run: counter_options },
+    MrpCommand { name: "discard", define, run: discard },
 ];
 
 fn define(command: Command) -> Command {

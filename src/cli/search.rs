@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, FromArgMatches};
 use percent_encoding::percent_encode_byte;
 
-use super::Entry;
+use super::MrpCommand;
 use crate::local;
 use crate::search::store::Index;
 use crate::search::{self, DocId, Query, RankingOptions, Terms, Understood};
@@ -17,10 +17,10 @@ use crate::task::encoding::{self, Encoding};
 use crate::task::{Field, warn};
 use crate::text::documents::id_and_text;
 
-pub(super) const ENTRY: Entry = Entry {
+pub(super) const ENTRY: MrpCommand = MrpCommand {
     name: "search",
-    define: Search::augment_args,
-    run: |matches| Search::from_arg_matches(matches)?.run(),
+    define: SearchCommand::augment_args,
+    run: |matches| SearchCommand::from_arg_matches(matches)?.run(),
 };
 
 const DEFAULT_TOP: usize = 10;
@@ -33,7 +33,7 @@ const RUN_TAG: &str = "mrp";
     after_help = "Examples:\n  mrp index notes/ --positions -o idx\n  mrp search idx 'red fish'\n  \
                   mrp search idx --boolean '\"red fish\" OR (cat AND NOT hat)'"
 )]
-struct Search {
+struct SearchCommand {
     /// The folder that `mrp index -o` made
     index: PathBuf,
 
@@ -66,7 +66,7 @@ enum Request {
     Boolean(Query),
 }
 
-impl Search {
+impl SearchCommand {
     fn run(&self) -> Result<()> {
         let index = Index::open(&self.index)?;
         let mut terms = Terms::new(&index.description.text)?;

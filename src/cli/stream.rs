@@ -8,7 +8,7 @@ use indicatif::DecimalBytes;
 
 use crate::classroom::counted;
 use crate::local::counters::{FILE_INPUT, FILE_OUTPUT, FRAMEWORK};
-use crate::local::{self, Phase, Report, Settings};
+use crate::local::{self, Phase, Settings, StreamReport};
 
 const HELP: &str = "\
 Runs a Hadoop Streaming job on this machine, and writes the part files that Hadoop would.
@@ -57,7 +57,7 @@ pub fn run(args: &[String]) -> Result<()> {
 }
 
 /// The block that Hadoop's client prints, so that scripts which read it go on working.
-fn counters(report: &Report) -> String {
+fn counters(report: &StreamReport) -> String {
     let mut text = format!("Counters: {}\n", report.counters.iter().count());
     let mut current_group = None;
     for (group, name, amount) in report.counters.iter() {
@@ -69,7 +69,7 @@ fn counters(report: &Report) -> String {
     text
 }
 
-fn summary(report: &Report) -> String {
+fn summary(report: &StreamReport) -> String {
     let amount = |group, name| report.counters.get(group, name).unwrap_or(0) as u64;
     let records = |name| counted(amount(FRAMEWORK, name), "record");
     let flow = |name, bytes| format!("{} ({})", records(name), DecimalBytes(bytes));

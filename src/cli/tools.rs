@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::{Arg, Args, Command};
 use itertools::Itertools;
 
-use super::{Entry, jobs, run, words};
+use super::{MrpCommand, jobs, run, words};
 use crate::classroom::JobCall;
 use crate::driver::ScriptFailed;
 use crate::{local, task};
@@ -18,7 +18,7 @@ pub(super) fn define<Options: Args>(command: Command) -> Command {
 }
 
 /// The tool's own options, and the other words. clap alone would stop at the first of those.
-pub(super) fn parse<Options: Args>(entry: &Entry) -> Result<(Options, Vec<String>)> {
+pub(super) fn parse<Options: Args>(entry: &MrpCommand) -> Result<(Options, Vec<String>)> {
     let command = command_of(entry);
     let (mut own, mut others) = (vec![entry.name.into()], Vec::new());
     let mut arguments = std::env::args_os().skip(2);
@@ -56,7 +56,7 @@ pub(super) fn job_call(words: &[String]) -> Result<JobCall> {
     JobCall::parse(command_of(job), words)
 }
 
-fn command_of(entry: &Entry) -> Command {
+fn command_of(entry: &MrpCommand) -> Command {
     let mut command =
         (entry.define)(Command::new(entry.name).bin_name(format!("mrp {}", entry.name)));
     command.build();

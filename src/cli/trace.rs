@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::{Entry, tools};
-use crate::classroom::trace::{Options, trace_job, trace_stream};
+use super::{MrpCommand, tools};
+use crate::classroom::trace::{TraceOptions, trace_job, trace_stream};
 
-pub(super) const ENTRY: Entry =
-    Entry { name: "trace", define: tools::define::<Trace>, run: |_| run() };
+pub(super) const ENTRY: MrpCommand =
+    MrpCommand { name: "trace", define: tools::define::<Trace>, run: |_| run() };
 
 /// Write a page that shows a small input at each stage of a job
 #[derive(clap::Args)]
@@ -18,7 +18,7 @@ pub(super) const ENTRY: Entry =
 )]
 struct Trace {
     #[command(flatten)]
-    options: Options,
+    options: TraceOptions,
 }
 
 fn run() -> Result<()> {

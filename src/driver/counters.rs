@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::plan::Plan;
+use super::shell::own_executable;
 use super::step::Step;
 use crate::local::counters::{Counters, is_hadoops};
 use crate::task::COUNTER_GROUP;
@@ -52,7 +53,9 @@ fn is_near(reported: &str, asked: &str) -> bool {
 
 /// Fails if one of the step's counters lacks the total that the job requires.
 pub fn check_requirements(step: &Step, counters: &Counters, plan: &Plan) -> Result<()> {
-    for required in &plan.requirements {
+    // An edited script may have put another mapper in place of the one that counts.
+    let counts = step.flags.first("mapper").and_then(own_executable).is_some();
+    for required in plan.requirements.iter().filter(|_| counts) {
         let total = counters.get(COUNTER_GROUP, &required.counter).unwrap_or(0);
         let applies =
             required.step.as_ref().map_or(step.reads_job_input, |name| *name == step.name);

@@ -15,7 +15,7 @@ use signal_hook::iterator::Signals;
 use super::plan::is_worth_keeping;
 use crate::local;
 
-static STATE: Mutex<State> = Mutex::new(State {
+static STATE: Mutex<Leftovers> = Mutex::new(Leftovers {
     folders: Vec::new(),
     elsewhere: Vec::new(),
     is_watched: false,
@@ -23,7 +23,7 @@ static STATE: Mutex<State> = Mutex::new(State {
     signal: None,
 });
 
-struct State {
+struct Leftovers {
     folders: Vec<PathBuf>,
     /// What is left to do for each [`Cleanup`].
     elsewhere: Vec<Option<Removal>>,
@@ -32,7 +32,7 @@ struct State {
     signal: Option<i32>,
 }
 
-impl State {
+impl Leftovers {
     fn exit(&mut self, signal: i32) -> ! {
         self.elsewhere.drain(..).flatten().for_each(Removal::run);
         self.folders.iter().for_each(|folder| remove(folder));
@@ -42,7 +42,7 @@ impl State {
     }
 }
 
-fn state() -> MutexGuard<'static, State> {
+fn state() -> MutexGuard<'static, Leftovers> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -1,6 +1,5 @@
 //! Part files as one stream, merged by the bytes of field 1.
 
-use std::cmp::Ordering;
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
@@ -10,6 +9,7 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 
+use crate::sort::{Merge, Source};
 use crate::task::scan::LANES;
 use crate::task::{Input, Text};
 
@@ -49,47 +49,43 @@ fn merge_into_blocks(
     let mut parts = Vec::new();
     for path in paths {
         let lines = Input::verbatim(Reopened { path: path.clone(), offset: 0 });
-        let mut part = Part { lines, next: 0, key_len: 0, prefix: 0 };
+        let mut part = PartLines { lines, next: 0, key_len: 0 };
         if part.skip_to(0)? {
             parts.push(part);
         }
     }
-    // The part whose line is due comes last.
-    let mut waiting: Vec<usize> = (0..parts.len()).collect();
-    waiting.sort_by_key(|&index| std::cmp::Reverse((parts[index].next_key(), index)));
-    let (mut block, mut last_prefix) = (Vec::new(), 0);
-    while let Some(index) = waiting.pop() {
-        let part = &mut parts[index];
+    let (mut merge, mut block, mut last_prefix) = (Merge::new(parts), Vec::new(), None);
+    loop {
         // A key that has had a second line may well have thousands.
-        let is_repeated = std::mem::replace(&mut last_prefix, part.prefix) == part.prefix;
+        let is_repeated = last_prefix.replace(merge.least_prefix()) == last_prefix;
+        let Some(part) = merge.least() else { return send(&mut block) };
         let end = if is_repeated { part.end_of_key() } else { part.next + 1 };
         let lines = part.lines.start_of(part.next)..part.lines.start_of(end);
         Text::within(part.lines.block(), lines).append_to::<LANES>(&mut block);
-        if part.skip_to(end)? {
-            let part = &parts[index];
-            let is_later = |&other: &usize| match parts[other].prefix.cmp(&part.prefix) {
-                Ordering::Equal => (parts[other].next_key(), other) > (part.next_key(), index),
-                order => order.is_gt(),
-            };
-            waiting.insert(waiting.partition_point(is_later), index);
-        }
+        let has_key = part.skip_to(end)?;
+        merge.moved_on(has_key);
         if block.len() >= BLOCK_LEN {
             send(&mut block)?;
             block.clear();
         }
     }
-    send(&mut block)
 }
 
-struct Part {
+struct PartLines {
     lines: Input,
     next: usize,
-    /// The next line's first field: its length, and its first bytes as a number that sorts as they do.
+    /// The length of the next line's first field.
     key_len: usize,
-    prefix: u128,
 }
 
-impl Part {
+impl Source for PartLines {
+    #[inline]
+    fn key(&self) -> Text<'_> {
+        self.lines.line(self.next).slice(0..self.key_len)
+    }
+}
+
+impl PartLines {
     /// Tells whether there is such a line, in this block or as the first of the next.
     #[inline]
     fn skip_to(&mut self, line: usize) -> io::Result<bool> {
@@ -97,24 +93,19 @@ impl Part {
         if self.next == 0 && !self.lines.next_block()? {
             return Ok(false);
         }
-        let key = self.key(self.next);
-        (self.key_len, self.prefix) = (key.len(), key.packed().swap_bytes());
+        self.key_len = self.key_of(self.next).len();
         Ok(true)
     }
 
     #[inline(always)]
-    fn key(&self, index: usize) -> Text<'_> {
+    fn key_of(&self, index: usize) -> Text<'_> {
         let line = self.lines.line(index);
         line.slice(0..line.position(b'\t').unwrap_or(line.len()))
     }
 
-    fn next_key(&self) -> Text<'_> {
-        self.lines.line(self.next).slice(0..self.key_len)
-    }
-
     /// The end of the block's lines with the next key, found by doubling and then halving a stride.
     fn end_of_key(&self) -> usize {
-        let has_key = |index| index < self.lines.line_count() && self.key(index) == self.next_key();
+        let has_key = |index| index < self.lines.line_count() && self.key_of(index) == self.key();
         let (mut last, mut stride) = (self.next, 1);
         while has_key(last + stride) {
             last += stride;

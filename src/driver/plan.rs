@@ -132,6 +132,11 @@ impl Plan {
         Ok(reports.write_all((serde_json::to_string(report)? + "\n").as_bytes())?)
     }
 
+    /// Whether the user wrote or edited the script.
+    pub fn is_users_script(&self) -> bool {
+        self.users_script.is_some()
+    }
+
     /// The steps that have finished, in order.
     pub fn reports(&self) -> Result<Vec<StepReport>> {
         let reports = fs::read_to_string(self.work.join(REPORTS_FILE))?;

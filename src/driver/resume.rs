@@ -46,7 +46,7 @@ pub struct RoundOptions {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Manifest {
+struct SavedRun {
     format: u32,
     /// The job, its options, and the size and time of each input.
     #[serde(default)]
@@ -143,7 +143,7 @@ impl Rounds {
             }
             return Ok(());
         }
-        let manifest = Manifest { format: FORMAT, run: self.run.clone(), checksum };
+        let manifest = SavedRun { format: FORMAT, run: self.run.clone(), checksum };
         fs::write(work.join(MANIFEST_FILE), serde_json::to_vec_pretty(&manifest)?)?;
         self.lock(work)
     }
@@ -215,7 +215,7 @@ impl Replay {
 }
 
 /// The manifest of a folder of saved rounds. Other people's folders may lie beside ours.
-fn saved_in(folder: &Path) -> Option<Manifest> {
+fn saved_in(folder: &Path) -> Option<SavedRun> {
     let found = folder.symlink_metadata().ok()?;
     let is_ours = found.is_dir() && found.uid() == rustix::process::geteuid().as_raw();
     let manifest = (is_ours && is_worth_keeping(folder)).then(|| folder.join(MANIFEST_FILE))?;

@@ -72,9 +72,29 @@ pub struct JumpOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub nodes: u64,
 
+    #[command(flatten)]
+    pub lost: LostMass,
+}
+
+/// m, or the rest of the mass, which is what a counter holds.
+#[derive(clap::Args, Clone, Copy, Debug)]
+#[group(required = true, multiple = false)]
+pub struct LostMass {
     /// The mass that no link carries in this round, in units of 1e-18
     #[arg(long, value_name = "MASS", value_parser = clap::value_parser!(u64).range(..=ONE))]
-    pub lost: Mass,
+    lost: Option<Mass>,
+
+    /// In place of --lost: the mass that the links carry
+    #[arg(long, visible_alias = "mass-to-send", value_name = "MASS",
+          value_parser = clap::value_parser!(u64).range(..=ONE))]
+    mass_sent: Option<Mass>,
+}
+
+impl LostMass {
+    /// m.
+    pub fn mass(self) -> Mass {
+        self.lost.unwrap_or(ONE - self.mass_sent.unwrap_or(0))
+    }
 }
 
 /// A sum of masses. Only records from different runs could take it above [`ONE`], which ends the task.

@@ -62,7 +62,7 @@ pub struct DocumentsMapOptions {
     after_help = "Stems and English stop words are on unless you give --no-stem and --stopwords none.\n\n\
                         Example:\n  mrp index notes/ --positions -o idx && mrp search idx 'red fish'"
 )]
-pub struct Index {
+pub struct InvertedIndex {
     /// How each term's postings get into order
     #[arg(long, default_value = "value-to-key")]
     method: Method,
@@ -72,7 +72,7 @@ pub struct Index {
     documents: DocumentOptions,
 }
 
-impl Job for Index {
+impl Job for InvertedIndex {
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<PostingOptions>("POSTING_OPTIONS"),
@@ -111,7 +111,7 @@ impl Job for Index {
     }
 }
 
-impl Index {
+impl InvertedIndex {
     /// The text options with the stop words spelled out, since their file may change or go.
     fn as_used(&self, run: &Run) -> Result<TextOptions> {
         let text = with_retrieval_defaults(self.map.text.clone());

@@ -12,10 +12,10 @@ use super::reading::prepare_graph;
 use crate::classroom::chart::ChartOption;
 use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::messages::MessageOptions;
-use crate::graph::rank::{self, Mass, SurferOptions};
+use crate::graph::rank::{self, Mass, ONE, SurferOptions};
 use crate::graph::teleport::TeleportOptions;
 use crate::graph::{GraphOptions, MemoryOptions};
-use crate::task::{COUNTER_GROUP, CombineOptions};
+use crate::task::{COUNTER_GROUP, CombineOptions, warn};
 
 /// Without a jump the ranks may go round for ever.
 const DEFAULT_MAX_ROUNDS: u32 = 1000;
@@ -96,10 +96,11 @@ impl Job for PageRank {
         }
 
         let seeds = self.teleport.names()?.unwrap_or_default();
-        run.variables.set("SEEDS", seeds.len());
+        run.variables.set("SEEDS", "");
         run.variables.set("TELEPORT_OPTIONS", "");
         if !seeds.is_empty() {
             ensure!(!self.surfer.simplified, "--simplified has no jump for --teleport to steer");
+            run.variables.set("SEEDS", seeds.len());
             run.ship(SHIPPED_SEEDS, &bstr::join("\n", &seeds))?;
             run.variables.set("TELEPORT_OPTIONS", format!("--teleport-file={SHIPPED_SEEDS}"));
         }
@@ -107,14 +108,39 @@ impl Job for PageRank {
     }
 
     fn finish(&self, run: &Run, plan: &Plan, _: &Path) -> Result<()> {
-        let steps = plan.reports()?.into_iter();
-        let changes = steps.filter_map(|step| step.counters.get(COUNTER_GROUP, "change"));
-        // The first step only gives each node its starting rank.
-        let changes = changes.skip(1).map(|change| rank::as_number(change as Mass)).collect_vec();
+        let steps = plan.reports()?;
+        let totals = |name| {
+            steps.iter().filter_map(move |it| Some(it.counters.get(COUNTER_GROUP, name)? as Mass))
+        };
+        // Round 0 only gives each node its starting rank.
+        let checked = check_mass(totals("mass").skip(1), totals("nodes").next().unwrap_or(0));
+        match checked {
+            // A student may have edited the script just to see the mass leak.
+            Err(leak) if plan.is_users_script() => warn(leak),
+            checked => checked?,
+        }
+        let changes = totals("change").skip(1).map(rank::as_number).collect_vec();
         if let Some(change) = changes.last() {
             let round = changes.len();
             run.note(format_args!("stopped after round {round}, whose L1 change was {change:.2e}"));
         }
         self.chart.draw_convergence(run, &changes)
     }
+}
+
+/// Rounding holds back less than two units a node, which the next round gives out again.
+fn check_mass(of_each_round: impl Iterator<Item = Mass>, nodes: u64) -> Result<()> {
+    for (round, mass) in (1..).zip(of_each_round) {
+        let is_whole = (ONE - 2 * nodes..=ONE).contains(&mass);
+        ensure!(is_whole, "the ranks of round {round} sum to {mass}e-18, not 1");
+    }
+    Ok(())
+}
+
+#[test]
+fn mass_may_be_held_back_by_rounding_but_not_lost_or_made() {
+    assert!(check_mass([ONE, ONE - 10].into_iter(), 5).is_ok());
+    assert!(
+        [ONE - 11, ONE + 1].iter().all(|&mass| check_mass([ONE, mass].into_iter(), 5).is_err())
+    );
 }

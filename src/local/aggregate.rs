@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use super::partitioner::java_string;
-use super::shuffle::{self, Tally};
+use super::shuffle::{self, GroupCount};
 use super::wiring::Wiring;
 use crate::sort::Merger;
 
@@ -15,8 +15,8 @@ pub fn for_each_group(
     mut merger: Merger,
     wiring: &Wiring,
     mut each: impl FnMut(&[u8], Aggregate) -> Result<()>,
-) -> Result<Tally> {
-    let (mut tally, mut key, mut group) = (Tally::default(), Vec::new(), None);
+) -> Result<GroupCount> {
+    let (mut tally, mut key, mut group) = (GroupCount::default(), Vec::new(), None);
     while let Some(record) = merger.next_record()? {
         let cut = shuffle::unpack(record, &wiring.comparator);
         if let Some(finished) = group.take_if(|_| *cut.key() != key) {

@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Bytes, ErrorKind, Read, Seek, SeekFrom};
 
 use super::lines::{self, Blocks};
-use super::splits::Split;
+use super::splits::FileSplit;
 
 const BLOCK_MARK: u64 = 0x3141_5926_5359;
 const END_MARK: u64 = 0x1772_4538_5090;
@@ -20,7 +20,7 @@ const CHECKSUM_BITS: u64 = 32;
 const LONGEST_BLOCK: usize = 4 << 20;
 
 /// The lines that `split` owns, and the offset that Hadoop gives the first.
-pub fn owned_lines(split: &Split) -> io::Result<(u64, impl Read + use<>)> {
+pub fn owned_lines(split: &FileSplit) -> io::Result<(u64, impl Read + use<>)> {
     let decoder = Decoder::new(split)?;
     let mut offset = if split.start == 0 { 0 } else { decoder.mark.map_or(1, |(bit, _)| bit / 8) };
     let mut lines =
@@ -82,7 +82,7 @@ struct Decoder {
 }
 
 impl Decoder {
-    fn new(split: &Split) -> io::Result<Decoder> {
+    fn new(split: &FileSplit) -> io::Result<Decoder> {
         // However small the splits, the first block belongs to the first of them.
         let boundary = |offset: u64| offset.max(HEADER_BITS / 8 + 1);
         let base = if split.start == 0 { 0 } else { boundary(split.start) };

@@ -56,7 +56,7 @@ pub struct Launch<'a> {
 
 /// What a program that succeeded leaves behind.
 #[derive(Debug, Default)]
-pub struct Outcome {
+pub struct ProgramReport {
     /// The counters that it reported.
     pub counters: Counters,
     /// The most memory it was seen to have used, in bytes; 0 where the system does not tell.
@@ -99,7 +99,7 @@ impl Launcher {
         launch: Launch,
         feed: impl FnOnce(&mut dyn Sink) -> Result<()> + Send,
         consume: &mut dyn Sink,
-    ) -> Result<Outcome> {
+    ) -> Result<ProgramReport> {
         let title = &launch.program.title;
         let Process { mut child, latch, stdin, unread, stdout, stderr } =
             self.spawn(launch).with_context(|| format!("{title} cannot start"))?;
@@ -161,7 +161,7 @@ impl Launcher {
                 "{title} exited without reading all its input; Hadoop fails a task that leaves over about 128 KiB"
             ));
         }
-        Ok(Outcome { counters: log.counters, peak_memory: peak_memory.into_inner() })
+        Ok(ProgramReport { counters: log.counters, peak_memory: peak_memory.into_inner() })
     }
 
     fn spawn(&self, launch: Launch) -> io::Result<Process> {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::comparator::Comparator;
-use super::cut::{CutLine, Cutter, Joiner};
+use super::cut::{CutLine, Joiner, KeyCutter};
 use super::feed::Sink;
-use super::shuffle::{self, Packer};
+use super::shuffle::{self, RecordPacker};
 use super::tasks::Task;
 use super::workspace::Program;
 use super::{Settings, aggregate};
@@ -25,7 +25,7 @@ impl Task<'_> {
         let mut writer = store.writer(runs[0].partition());
         let mut given = GivenKeys::sample(store.merge(runs.clone())?, &wiring.comparator)?;
         let merger = store.merge(runs)?;
-        let mut packer = Packer::new(&wiring.reduce_output, reader, &wiring.comparator);
+        let mut packer = RecordPacker::new(&wiring.reduce_output, reader, &wiring.comparator);
         let (mut read, mut written) = (0, 0);
         let input = |sink: &mut dyn Sink| {
             read = shuffle::deliver(merger, &wiring.comparator, sink, |_| ())?.records;
@@ -49,8 +49,8 @@ impl Task<'_> {
     pub(super) fn combine_aggregates(&mut self, runs: Vec<Run>) -> Result<Run> {
         let (wiring, store) = (&self.job.settings.wiring, &self.job.store);
         let mut writer = store.writer(runs[0].partition());
-        let cutter = Cutter::new(wiring.part.separator.clone(), 1);
-        let mut packer = Packer::new(&cutter, &wiring.part, &wiring.comparator);
+        let cutter = KeyCutter::new(wiring.part.separator.clone(), 1);
+        let mut packer = RecordPacker::new(&cutter, &wiring.part, &wiring.comparator);
         let mut written = 0;
         let tally = aggregate::for_each_group(store.merge(runs)?, wiring, |key, aggregate| {
             for value in aggregate.values() {

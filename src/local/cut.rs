@@ -31,16 +31,16 @@ impl<'a> CutLine<'a> {
 
 /// Cuts each line at the Nth separator.
 #[derive(Clone, Debug)]
-pub struct Cutter {
+pub struct KeyCutter {
     separator: Vec<u8>,
     fields: usize,
     finder: memmem::Finder<'static>,
 }
 
-impl Cutter {
+impl KeyCutter {
     /// Keys have `fields` fields. With an empty separator, lines are keys without values.
-    pub fn new(separator: Vec<u8>, fields: usize) -> Cutter {
-        Cutter { finder: memmem::Finder::new(&separator).into_owned(), separator, fields }
+    pub fn new(separator: Vec<u8>, fields: usize) -> KeyCutter {
+        KeyCutter { finder: memmem::Finder::new(&separator).into_owned(), separator, fields }
     }
 
     /// The number of fields in a key.
@@ -143,7 +143,7 @@ impl Joiner {
     }
 
     /// Whether joining gives back any line in which `cutter` found its separator.
-    pub fn restores(&self, cutter: &Cutter) -> bool {
+    pub fn restores(&self, cutter: &KeyCutter) -> bool {
         self.with_value && self.separator == cutter.separator
     }
 }
@@ -169,7 +169,7 @@ mod tests {
                 assert_eq!((cut.key().bytes(), &cut.line[..line.len()]), (&key[..], line));
                 anyhow::Ok(())
             };
-            Cutter::new(separator.into(), fields).cut(&text, check).unwrap();
+            KeyCutter::new(separator.into(), fields).cut(&text, check).unwrap();
             assert_eq!(expected.next(), None);
         }
     }

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::Context;
 
 use super::inputs::uri;
-use super::splits::Split;
+use super::splits::FileSplit;
 use super::{Properties, Settings};
 
 /// A task, written as the end of Hadoop's name for it: `m_000003` or `r_000000`.
@@ -77,7 +77,7 @@ impl Environment {
     }
 
     /// The variables to add to the runner's own for task `id`. Of two with one name, the later wins.
-    pub fn of_task(&self, id: TaskId, split: Option<&Split>) -> Vec<(String, String)> {
+    pub fn of_task(&self, id: TaskId, split: Option<&FileSplit>) -> Vec<(String, String)> {
         let mut own = Properties::default();
         own.set("mapreduce.task.id", format!("task_{}_{id}", self.job));
         own.set("mapreduce.task.attempt.id", format!("attempt_{}_{id}_0", self.job));

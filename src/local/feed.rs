@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::bzip2_split;
 use super::compression::Codec;
 use super::lines::{self, Blocks};
-use super::splits::Split;
+use super::splits::FileSplit;
 use super::wiring::{InputFormat, Wiring};
 
 const BOM: &[u8] = b"\xEF\xBB\xBF";
@@ -33,7 +33,7 @@ impl<F: FnMut(&[u8]) -> Result<()>> Sink for F {
 /// Sends `sink` what the mapper of `split` reads, and returns the number of records. `advance`
 /// is told of each block's length in the file.
 pub fn feed(
-    split: &Split,
+    split: &FileSplit,
     wiring: &Wiring,
     sink: &mut dyn Sink,
     advance: impl Fn(u64),
@@ -74,7 +74,7 @@ pub fn feed(
 }
 
 /// The offset and the bytes of the lines that `split` owns.
-fn owned_lines<'a>(mut file: &'a File, split: &Split) -> io::Result<(u64, Box<dyn Read + 'a>)> {
+fn owned_lines<'a>(mut file: &'a File, split: &FileSplit) -> io::Result<(u64, Box<dyn Read + 'a>)> {
     let start = if split.start == 0 { 0 } else { next_line(file, split.start)? };
     let end = next_line(file, split.start + split.len)?;
     file.seek(SeekFrom::Start(start))?;
@@ -82,7 +82,7 @@ fn owned_lines<'a>(mut file: &'a File, split: &Split) -> io::Result<(u64, Box<dy
 }
 
 /// The same for a stream. Of those, only bzip2 files can have several splits.
-fn decoded_lines<'a>(split: &Split) -> io::Result<(u64, Box<dyn Read + 'a>)> {
+fn decoded_lines<'a>(split: &FileSplit) -> io::Result<(u64, Box<dyn Read + 'a>)> {
     if Codec::of(&split.path) == Some(Codec::Bzip2) && split.len < split.path.metadata()?.len() {
         let (offset, lines) = bzip2_split::owned_lines(split)?;
         return Ok((offset, Box::new(lines)));

@@ -16,7 +16,7 @@ const IGNORE_FOLDERS: &str =
 
 /// A file to read.
 #[derive(Clone, Debug)]
-pub struct InputFile {
+pub struct ListedFile {
     /// The path as the user would write it.
     pub path: PathBuf,
     /// Its length in bytes; `None` for a pipe or device.
@@ -24,7 +24,7 @@ pub struct InputFile {
 }
 
 /// The files that `inputs` name. A file that is named twice is listed twice.
-pub fn list(inputs: &[String], properties: &Properties) -> Result<Vec<InputFile>> {
+pub fn list(inputs: &[String], properties: &Properties) -> Result<Vec<ListedFile>> {
     let mut files = Vec::new();
     for input in inputs {
         let mut matches = Vec::new();
@@ -50,13 +50,13 @@ fn add(
     path: PathBuf,
     is_named: bool,
     properties: &Properties,
-    files: &mut Vec<InputFile>,
+    files: &mut Vec<ListedFile>,
 ) -> Result<()> {
     let unusable = |error| bad_path(path.display(), error);
     let metadata = fs::metadata(&path).map_err(unusable)?;
     if !metadata.is_dir() {
         refuse_unsupported(&path).map_err(unusable)?;
-        files.push(InputFile { len: (!is_stream(&path)).then_some(metadata.len()), path });
+        files.push(ListedFile { len: (!is_stream(&path)).then_some(metadata.len()), path });
     } else if is_named || properties.flag(RECURSIVE, false) {
         let entries = fs::read_dir(&path).map_err(unusable)?.map(|entry| Ok(entry?.path()));
         let mut entries = entries.collect::<Result<Vec<_>, _>>().map_err(unusable)?;

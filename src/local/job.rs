@@ -13,12 +13,12 @@ use super::child::Launcher;
 use super::counters::{FILE_INPUT, FILE_OUTPUT, FRAMEWORK};
 use super::cut::Joiner;
 use super::environment::{Environment, TaskId};
-use super::output::{OutputFolder, Part};
-use super::splits::{self, Split};
+use super::output::{OutputFolder, PartFile};
+use super::splits::{self, FileSplit};
 use super::stamp::Stamp;
 use super::tasks::Task;
 use super::workspace::{Program, Workspace};
-use super::{Counters, Settings, Step, TaskFailure};
+use super::{Action, Counters, Settings, TaskFailure};
 use crate::sort::{Run, Sorter, Store};
 
 /// The most files that a task has open: the pipes of a mapper and a combiner, input and spills.
@@ -31,7 +31,7 @@ const MOST_MERGE_HELPERS: usize = 4;
 
 /// What a finished job did.
 #[derive(Clone, Debug, Default)]
-pub struct Report {
+pub struct StreamReport {
     /// Hadoop's counters and the tasks' own.
     pub counters: Counters,
     /// Mapping, with sorting and combining.
@@ -59,14 +59,14 @@ pub struct Phase {
 
 /// Runs the job, showing only warnings, its programs' stderr and a progress bar. If it fails or is
 /// interrupted, it leaves no process, no temporary file and no output folder.
-pub fn run(settings: &Settings) -> Result<Report> {
+pub fn run(settings: &Settings) -> Result<StreamReport> {
     let start = Instant::now();
     let launcher = Launcher::new(settings, parallel_tasks(settings))?;
     settings.warnings.iter().for_each(|warning| launcher.console.warn(warning));
     let parts =
         settings.runner.only.is_none().then(|| OutputFolder::plan(&settings.output)).transpose()?;
     // The inputs are listed first, since the output folder may lie inside an input folder.
-    let job = Job::new(settings, launcher, parts)?;
+    let job = StreamJob::new(settings, launcher, parts)?;
     let output = job.parts.is_some().then(|| OutputFolder::create(&settings.output)).transpose()?;
     let paths = job.splits.iter().map(|split| &split.path).unique();
     let stamps = paths.filter_map(|path| Stamp::of(&path.to_string_lossy(), path)).collect_vec();
@@ -86,11 +86,11 @@ fn parallel_tasks(settings: &Settings) -> usize {
 }
 
 /// What all of a job's tasks share.
-pub struct Job<'a> {
+pub struct StreamJob<'a> {
     /// What was asked for.
     pub settings: &'a Settings,
     /// One for each map task.
-    pub splits: Vec<Split>,
+    pub splits: Vec<FileSplit>,
     /// Starts the programs.
     pub launcher: Launcher,
     /// Where they run.
@@ -110,18 +110,18 @@ pub struct Job<'a> {
     parts: Option<PathBuf>,
 }
 
-impl<'a> Job<'a> {
+impl<'a> StreamJob<'a> {
     /// Checks the inputs and programs. Part files will go to the folder `parts`, or to stdout.
     pub fn new(settings: &'a Settings, launcher: Launcher, parts: Option<PathBuf>) -> Result<Self> {
         let splits = splits::plan(settings)?;
         let workspace = Workspace::new(settings, |warning| launcher.console.warn(warning))?;
         let task_path =
             settings.cmdenv.iter().rfind(|(name, _)| name == "PATH").map(|(_, path)| path.as_str());
-        let program = |role, step: &Step| {
+        let program = |role, step: &Action| {
             step.argv().map(|argv| workspace.program(role, argv, task_path)).transpose()
         };
         let (runner, scratch) = (&settings.runner, workspace.scratch());
-        Ok(Job {
+        Ok(StreamJob {
             mapper: program("mapper", &settings.mapper)?,
             combiner: program("combiner", &settings.combiner)?
                 .filter(|_| runner.combiner_passes > 0),
@@ -148,7 +148,7 @@ impl<'a> Job<'a> {
     }
 
     /// Runs both phases.
-    pub fn run(&self) -> Result<Report> {
+    pub fn run(&self) -> Result<StreamReport> {
         let (only, reducers) = (self.settings.runner.only, self.settings.reducers as usize);
         if let Some(id) = only {
             ensure!(
@@ -158,7 +158,8 @@ impl<'a> Job<'a> {
         }
         let is_wanted = |is_map, number| only.is_none_or(|id| id == TaskId { is_map, number });
         let sorts = reducers > 0 && only.is_none_or(|id| !id.is_map);
-        let mut report = Report { counters: hadoop_counters(sorts), ..Report::default() };
+        let mut report =
+            StreamReport { counters: hadoop_counters(sorts), ..StreamReport::default() };
 
         let splits =
             self.splits.iter().enumerate().filter(|(number, _)| sorts || is_wanted(true, *number));
@@ -246,7 +247,7 @@ impl<'a> Job<'a> {
 
     fn name_task(&self, error: anyhow::Error, id: TaskId) -> anyhow::Error {
         let task = match self.splits.get(id.number).filter(|_| id.is_map) {
-            Some(Split { path, start, len, .. }) => {
+            Some(FileSplit { path, start, len, .. }) => {
                 format!("map task {id} ({}, bytes {start}-{})", path.display(), start + len)
             }
             None => format!("reduce task {id}"),
@@ -266,7 +267,7 @@ impl<'a> Job<'a> {
 
     /// How often each record is combined.
     pub(super) fn combiner_passes(&self) -> u32 {
-        let combines = self.combiner.is_some() || self.settings.reducer == Step::Aggregate;
+        let combines = self.combiner.is_some() || self.settings.reducer == Action::Aggregate;
         if combines { self.settings.runner.combiner_passes } else { 0 }
     }
 
@@ -283,10 +284,10 @@ impl<'a> Job<'a> {
         if combines || self.reducer.is_some() { &wiring.reduce_input } else { &wiring.part }
     }
 
-    pub(super) fn part(&self, id: TaskId) -> Result<Part> {
+    pub(super) fn part(&self, id: TaskId) -> Result<PartFile> {
         match &self.parts {
-            Some(folder) => Part::create(folder, id.number, self.settings.wiring.part_codec),
-            None => Part::stdout(),
+            Some(folder) => PartFile::create(folder, id.number, self.settings.wiring.part_codec),
+            None => PartFile::stdout(),
         }
     }
 }

@@ -9,7 +9,7 @@ use bzip2::write::BzEncoder;
 use flate2::write::{GzEncoder, ZlibEncoder};
 
 use super::compression::Codec;
-use super::cut::{Cutter, Joiner};
+use super::cut::{Joiner, KeyCutter};
 use super::failure::BadPath;
 
 const PENDING: &str = "_temporary";
@@ -76,7 +76,7 @@ enum Encoder {
 }
 
 /// One task's result.
-pub struct Part {
+pub struct PartFile {
     encoder: Encoder,
     /// `None` for stdout.
     path: Option<PathBuf>,
@@ -85,8 +85,8 @@ pub struct Part {
     pub records: u64,
 }
 
-impl Part {
-    pub(super) fn create(folder: &Path, number: usize, codec: Option<Codec>) -> Result<Part> {
+impl PartFile {
+    pub(super) fn create(folder: &Path, number: usize, codec: Option<Codec>) -> Result<PartFile> {
         let name = format!("part-{number:05}");
         let path = folder.join(name).with_extension(codec.map_or("", Codec::suffix));
         let file =
@@ -98,12 +98,12 @@ impl Part {
             Some(Codec::Deflate) => Encoder::Deflate(ZlibEncoder::new(file, Default::default())),
             Some(Codec::Zstd) => anyhow::bail!("zstd is read, but not written"),
         };
-        Ok(Part { encoder, path: Some(path), scratch: Vec::new(), records: 0 })
+        Ok(PartFile { encoder, path: Some(path), scratch: Vec::new(), records: 0 })
     }
 
-    pub(super) fn stdout() -> Result<Part> {
+    pub(super) fn stdout() -> Result<PartFile> {
         let stdout = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
-        Ok(Part {
+        Ok(PartFile {
             encoder: Encoder::Plain(stdout.into()),
             path: None,
             scratch: Vec::new(),
@@ -123,7 +123,12 @@ impl Part {
     }
 
     /// Writes a program's `lines`, cut and joined again.
-    pub fn write_records(&mut self, lines: &[u8], cutter: &Cutter, joiner: &Joiner) -> Result<()> {
+    pub fn write_records(
+        &mut self,
+        lines: &[u8],
+        cutter: &KeyCutter,
+        joiner: &Joiner,
+    ) -> Result<()> {
         let mut changed = std::mem::take(&mut self.scratch);
         changed.clear();
         // Most lines stay as they are, and are not even copied unless one near them changes.

@@ -31,7 +31,7 @@ const MOST_REDUCERS: u32 = 100_000;
 
 /// What runs as a mapper, combiner or reducer.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
+pub enum Action {
     /// A program and its arguments.
     Command(Vec<String>),
     /// Records pass unchanged. For a combiner, this means that there is none.
@@ -40,11 +40,11 @@ pub enum Step {
     Aggregate,
 }
 
-impl Step {
+impl Action {
     /// The program and its arguments, if this is a command.
     pub fn argv(&self) -> Option<&[String]> {
         match self {
-            Step::Command(argv) => Some(argv),
+            Action::Command(argv) => Some(argv),
             _ => None,
         }
     }
@@ -60,11 +60,11 @@ pub struct Settings {
     /// The folder to make.
     pub output: PathBuf,
     /// `-mapper`.
-    pub mapper: Step,
+    pub mapper: Action,
     /// `-combiner`.
-    pub combiner: Step,
+    pub combiner: Action,
     /// `-reducer`.
-    pub reducer: Step,
+    pub reducer: Action,
     /// The number of reduce tasks; 0 for a map-only job.
     pub reducers: u32,
     /// `stream.num.map.output.key.fields`.
@@ -107,17 +107,17 @@ impl Settings {
         properties.set("mapreduce.job.reduces", reducers);
 
         let mapper = step(&arguments, "mapper")?;
-        let (mut combiner, mut reducer) = (Step::Identity, Step::Identity);
+        let (mut combiner, mut reducer) = (Action::Identity, Action::Identity);
         if reducers > 0 {
             (combiner, reducer) = (step(&arguments, "combiner")?, step(&arguments, "reducer")?);
         }
-        if reducer == Step::Aggregate {
-            combiner = Step::Identity;
+        if reducer == Action::Aggregate {
+            combiner = Action::Identity;
         }
-        if arguments.first("combiner").is_some() && combiner == Step::Identity && reducers == 0 {
+        if arguments.first("combiner").is_some() && combiner == Action::Identity && reducers == 0 {
             warnings.push("-combiner is ignored: the job has no reducers".into());
         }
-        if combiner != Step::Identity {
+        if combiner != Action::Identity {
             properties.set("mapred.combiner.class", "org.apache.hadoop.streaming.PipeCombiner");
         }
 
@@ -250,16 +250,16 @@ fn refuse_unsupported(arguments: &Arguments, properties: &Properties) -> Result<
     Ok(())
 }
 
-fn step(arguments: &Arguments, role: &'static str) -> Result<Step> {
+fn step(arguments: &Arguments, role: &'static str) -> Result<Action> {
     let Some(mut command) = arguments.first(role) else {
-        return Ok(Step::Identity);
+        return Ok(Action::Identity);
     };
     let identity = if role == "mapper" { "IdentityMapper" } else { "IdentityReducer" };
     if command.strip_prefix("org.apache.hadoop.mapred.lib.") == Some(identity) {
-        return Ok(Step::Identity);
+        return Ok(Action::Identity);
     }
     if role == "reducer" && command.eq_ignore_ascii_case("aggregate") {
-        return Ok(Step::Aggregate);
+        return Ok(Action::Aggregate);
     }
     ensure!(!is_java_class(command), "-{role} {command}: Java classes are not supported");
     if arguments.all("file").any(|file| file == command) {
@@ -267,7 +267,7 @@ fn step(arguments: &Arguments, role: &'static str) -> Result<Step> {
     }
     let argv = split_command(command);
     ensure!(!argv.is_empty(), "-{role} is empty");
-    Ok(Step::Command(argv))
+    Ok(Action::Command(argv))
 }
 
 fn is_java_class(command: &str) -> bool {

@@ -9,7 +9,7 @@ use std::io;
 use anyhow::Result;
 
 use super::comparator::Comparator;
-use super::cut::{CutLine, Cutter, Joiner};
+use super::cut::{CutLine, Joiner, KeyCutter};
 use super::feed::Sink;
 use crate::sort::{Merger, Record};
 use crate::task::Text;
@@ -19,8 +19,8 @@ use crate::task::scan::LANES;
 pub(super) const BLOCK_LEN: usize = 128 << 10;
 
 /// Turns the lines that one cutter has cut into records.
-pub struct Packer<'a> {
-    cutter: &'a Cutter,
+pub struct RecordPacker<'a> {
+    cutter: &'a KeyCutter,
     joiner: &'a Joiner,
     /// `None` for the default order.
     comparator: Option<&'a Comparator>,
@@ -28,11 +28,17 @@ pub struct Packer<'a> {
     head: Vec<u8>,
 }
 
-impl<'a> Packer<'a> {
+impl<'a> RecordPacker<'a> {
     /// Makes records that hold `joiner`'s lines and sort in `comparator`'s order.
-    pub fn new(cutter: &'a Cutter, joiner: &'a Joiner, comparator: &'a Comparator) -> Self {
+    pub fn new(cutter: &'a KeyCutter, joiner: &'a Joiner, comparator: &'a Comparator) -> Self {
         let comparator = Some(comparator).filter(|order| !matches!(order, Comparator::Bytes));
-        Packer { cutter, joiner, comparator, lines_stay: joiner.restores(cutter), head: Vec::new() }
+        RecordPacker {
+            cutter,
+            joiner,
+            comparator,
+            lines_stay: joiner.restores(cutter),
+            head: Vec::new(),
+        }
     }
 
     /// Gives `push` the length of the record's sort key, and the record's pieces.
@@ -75,7 +81,7 @@ pub fn unpack<'a>(record: Record<'a>, comparator: &Comparator) -> CutLine<'a> {
 
 /// How many records there were, and how many stretches of one key.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tally {
+pub struct GroupCount {
     /// The number of records.
     pub records: u64,
     /// The number of groups.
@@ -90,8 +96,8 @@ pub fn deliver(
     comparator: &Comparator,
     sink: &mut dyn Sink,
     advance: impl Fn(u64),
-) -> Result<Tally> {
-    let (mut tally, mut reported) = (Tally::default(), 0);
+) -> Result<GroupCount> {
+    let (mut tally, mut reported) = (GroupCount::default(), 0);
     let (mut block, is_plain) = (Vec::new(), matches!(comparator, Comparator::Bytes));
     // The previous key's place in `block`. It stays there until the next one has been compared.
     let mut previous = 0..0;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::compression::Codec;
-use super::inputs::{self, InputFile};
+use super::inputs::{self, ListedFile};
 use super::lines::{self, Blocks};
 use super::wiring::InputFormat;
 use super::{Settings, is_compressed};
@@ -19,7 +19,7 @@ const MOST_SPLITS: u64 = 1_000_000;
 /// The part of a file that one map task reads: the lines that start after `start` and no later
 /// than `start + len`, and the file's first line if `start` is 0.
 #[derive(Clone, Debug)]
-pub struct Split {
+pub struct FileSplit {
     /// The file.
     pub path: PathBuf,
     /// The offset of the first byte.
@@ -31,7 +31,7 @@ pub struct Split {
 }
 
 /// The job's splits in the order of their task numbers, which is longest first.
-pub fn plan(settings: &Settings) -> Result<Vec<Split>> {
+pub fn plan(settings: &Settings) -> Result<Vec<FileSplit>> {
     let properties = &settings.properties;
     let files = inputs::list(&settings.inputs, properties)?;
     let total: u64 = files.iter().filter_map(|file| file.len).sum();
@@ -44,7 +44,7 @@ pub fn plan(settings: &Settings) -> Result<Vec<Split>> {
     );
 
     let mut splits = Vec::new();
-    for InputFile { path, len } in files {
+    for ListedFile { path, len } in files {
         let is_stream = len.is_none() || is_compressed(&path);
         let len = len.unwrap_or(0);
         let ranges = match settings.wiring.input_format {
@@ -56,7 +56,7 @@ pub fn plan(settings: &Settings) -> Result<Vec<Split>> {
             _ if is_stream && Codec::of(&path) != Some(Codec::Bzip2) => vec![(0, len)],
             _ => by_size(len, size),
         };
-        let split = |(start, len)| Split { path: path.clone(), start, len, is_stream };
+        let split = |(start, len)| FileSplit { path: path.clone(), start, len, is_stream };
         splits.extend(ranges.into_iter().map(split));
     }
     splits.sort_by_key(|split| Reverse(split.len));

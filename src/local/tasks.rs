@@ -11,17 +11,17 @@ use super::counters::{FILE_INPUT, FILE_OUTPUT};
 
 use super::environment::TaskId;
 use super::feed::{Sink, feed};
-use super::job::Job;
-use super::output::Part;
-use super::shuffle::{self, Packer, serialized_len};
-use super::splits::Split;
+use super::job::StreamJob;
+use super::output::PartFile;
+use super::shuffle::{self, RecordPacker, serialized_len};
+use super::splits::FileSplit;
 use super::workspace::Program;
-use super::{Counters, Step};
+use super::{Action, Counters};
 use crate::sort::{self, Merger, Run, Sorter};
 
 /// A task, and what it has counted so far.
 pub struct Task<'a> {
-    pub(super) job: &'a Job<'a>,
+    pub(super) job: &'a StreamJob<'a>,
     id: TaskId,
     variables: Vec<(String, String)>,
     /// Its programs' counters, and Hadoop's own.
@@ -32,7 +32,7 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     /// Task `id` of `job`.
-    pub fn new(job: &'a Job<'a>, id: TaskId) -> Self {
+    pub fn new(job: &'a StreamJob<'a>, id: TaskId) -> Self {
         let variables =
             job.environment.of_task(id, job.splits.get(id.number).filter(|_| id.is_map));
         Task { job, id, variables, counters: Counters::default(), peak_memory: 0 }
@@ -44,8 +44,8 @@ impl<'a> Task<'a> {
     }
 
     /// Runs the mapper, and gives `output` its lines as they come.
-    pub fn map(&mut self, split: &Split, output: &mut dyn Sink) -> Result<()> {
-        let Job { settings, launcher, mapper, .. } = self.job;
+    pub fn map(&mut self, split: &FileSplit, output: &mut dyn Sink) -> Result<()> {
+        let StreamJob { settings, launcher, mapper, .. } = self.job;
         let mut records = 0;
         let mut input = |sink: &mut dyn Sink| {
             records = feed(split, &settings.wiring, sink, |bytes| launcher.console.advance(bytes))?;
@@ -68,7 +68,7 @@ impl<'a> Task<'a> {
     }
 
     /// Runs the mapper of a job without reducers.
-    pub fn map_to_part(&mut self, split: &Split) -> Result<()> {
+    pub fn map_to_part(&mut self, split: &FileSplit) -> Result<()> {
         let wiring = &self.job.settings.wiring;
         let mut part = self.job.part(self.id)?;
         self.map(split, &mut |lines: &[u8]| {
@@ -78,20 +78,21 @@ impl<'a> Task<'a> {
     }
 
     /// Runs the mapper, and returns its sorted and combined output, oldest run first.
-    pub fn map_to_runs(&mut self, split: &Split, sorter: &mut Sorter) -> Result<Vec<Run>> {
+    pub fn map_to_runs(&mut self, split: &FileSplit, sorter: &mut Sorter) -> Result<Vec<Run>> {
         self.map_to_runs_watched(split, sorter, &mut |_| ())
     }
 
     /// The same, and `watch` sees the mapper's lines before they are sorted.
     pub fn map_to_runs_watched(
         &mut self,
-        split: &Split,
+        split: &FileSplit,
         sorter: &mut Sorter,
         watch: &mut dyn FnMut(&[u8]),
     ) -> Result<Vec<Run>> {
         let job = self.job;
         let (wiring, reducers) = (&job.settings.wiring, job.settings.reducers);
-        let mut packer = Packer::new(&wiring.map_output, job.reader_after(0), &wiring.comparator);
+        let mut packer =
+            RecordPacker::new(&wiring.map_output, job.reader_after(0), &wiring.comparator);
         let mut combining =
             Task { variables: self.variables.clone(), counters: Counters::default(), ..*self };
         let (mut runs, mut records, mut bytes) = (Vec::new(), 0, 0);
@@ -162,13 +163,13 @@ impl<'a> Task<'a> {
 
     /// Runs the reducer on its partition's `runs`.
     pub fn reduce(&mut self, runs: Vec<Run>) -> Result<()> {
-        let Job { settings, store, launcher, reducer, .. } = self.job;
+        let StreamJob { settings, store, launcher, reducer, .. } = self.job;
         let wiring = &settings.wiring;
         let merger = store.merge_with_helpers(runs, self.job.merge_helpers())?;
         let mut part = self.job.part(self.id)?;
-        let mut tally = shuffle::Tally::default();
+        let mut tally = shuffle::GroupCount::default();
         let advance = |records| launcher.console.advance(records);
-        if settings.reducer == Step::Aggregate {
+        if settings.reducer == Action::Aggregate {
             tally = self.aggregate(merger, &mut part)?;
         } else if let Some(reducer) = reducer {
             // Hadoop starts a reducer that has no input, but listens to nothing it says.
@@ -196,7 +197,7 @@ impl<'a> Task<'a> {
         self.finish_part(part, "Reduce output records")
     }
 
-    fn aggregate(&self, merger: Merger, part: &mut Part) -> Result<shuffle::Tally> {
+    fn aggregate(&self, merger: Merger, part: &mut PartFile) -> Result<shuffle::GroupCount> {
         let (wiring, mut lines) = (&self.job.settings.wiring, Vec::new());
         let tally = aggregate::for_each_group(merger, wiring, |key, aggregate| {
             let (id, report) = (aggregate::id(key), aggregate.report());
@@ -227,7 +228,7 @@ impl<'a> Task<'a> {
         Ok(outcome.counters)
     }
 
-    fn finish_part(&mut self, part: Part, counter: &str) -> Result<()> {
+    fn finish_part(&mut self, part: PartFile, counter: &str) -> Result<()> {
         self.counters.count(counter, part.records);
         let is_lazy = self
             .job

@@ -4,10 +4,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::comparator::Comparator;
 use super::compression::Codec;
-use super::cut::{Cutter, Joiner};
+use super::cut::{Joiner, KeyCutter};
 use super::key_fields::KeyFields;
 use super::partitioner::Partitioner;
-use super::{Properties, Step};
+use super::{Action, Properties};
 
 const PARTITIONER_OPTIONS: &str = "mapreduce.partition.keypartitioner.options";
 const PARTITIONER_FIELDS: &str = "num.key.fields.for.partition";
@@ -39,11 +39,11 @@ pub struct Wiring {
     /// The mapper's stdin, if it gets keys. Otherwise it gets only values.
     pub map_input: Option<Joiner>,
     /// The mapper's stdout.
-    pub map_output: Cutter,
+    pub map_output: KeyCutter,
     /// The stdin of combiner and reducer.
     pub reduce_input: Joiner,
     /// The stdout of combiner and reducer.
-    pub reduce_output: Cutter,
+    pub reduce_output: KeyCutter,
     /// The part files.
     pub part: Joiner,
     /// How the part files are compressed.
@@ -57,7 +57,7 @@ pub struct Wiring {
 impl Wiring {
     pub(super) fn new(
         properties: &Properties,
-        [mapper, combiner, reducer]: [&Step; 3],
+        [mapper, combiner, reducer]: [&Action; 3],
         warnings: &mut Vec<String>,
     ) -> Result<Wiring> {
         let reducers: u32 = properties.number("mapreduce.job.reduces")?.unwrap_or(1);
@@ -80,7 +80,7 @@ impl Wiring {
             comparator: comparator(properties, warnings)?,
             input_format,
         };
-        if *mapper == Step::Identity {
+        if *mapper == Action::Identity {
             wiring.pass_input_through(reducers > 0, combiner, reducer)?;
         }
         if wiring.map_output.is_key_only() && wiring.reduce_input.with_value {
@@ -88,7 +88,7 @@ impl Wiring {
             wiring.reduce_input.separator.extend(b"(null)");
         }
         ensure!(
-            *combiner == Step::Identity
+            *combiner == Action::Identity
                 || wiring.map_output.is_key_only() == wiring.reduce_output.is_key_only(),
             "with -combiner, Hadoop needs keyonlytext for both or neither of stream.map.output \
              and stream.reduce.output"
@@ -111,9 +111,14 @@ impl Wiring {
     }
 
     /// Without a mapper, the input's own keys and values are the map output.
-    fn pass_input_through(&mut self, sorts: bool, combiner: &Step, reducer: &Step) -> Result<()> {
+    fn pass_input_through(
+        &mut self,
+        sorts: bool,
+        combiner: &Action,
+        reducer: &Action,
+    ) -> Result<()> {
         self.map_input = Some(Joiner::new(INTERNAL_SEPARATOR.into()));
-        self.map_output = Cutter::new(INTERNAL_SEPARATOR.into(), 1);
+        self.map_output = KeyCutter::new(INTERNAL_SEPARATOR.into(), 1);
         if !sorts {
             return Ok(());
         }
@@ -125,8 +130,8 @@ impl Wiring {
             return Ok(());
         }
         ensure!(
-            *combiner == Step::Identity
-                && *reducer == Step::Identity
+            *combiner == Action::Identity
+                && *reducer == Action::Identity
                 && matches!(
                     (&self.partitioner, &self.comparator),
                     (Partitioner::Hash, Comparator::Bytes)
@@ -173,11 +178,11 @@ fn joiner(properties: &Properties, stream: &str) -> Result<Joiner> {
     })
 }
 
-fn cutter(properties: &Properties, stream: &str) -> Result<Cutter> {
+fn cutter(properties: &Properties, stream: &str) -> Result<KeyCutter> {
     let separator = properties.separator(&format!("stream.{stream}.field.separator"));
     let fields = properties.number::<i32>(&format!("stream.num.{stream}.key.fields"))?;
     let separator = if is_key_only(properties, stream)? { Vec::new() } else { separator };
-    Ok(Cutter::new(separator, fields.unwrap_or(1).max(1) as usize))
+    Ok(KeyCutter::new(separator, fields.unwrap_or(1).max(1) as usize))
 }
 
 fn input_format(properties: &Properties) -> Result<InputFormat> {

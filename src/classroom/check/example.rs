@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::contrast::Contrast;
 use super::cures;
-use super::input::Input;
+use super::input::CheckedInput;
 use super::limits::OverLimit;
-use super::report::{Fault, Run};
+use super::report::{Fault, FaultSide};
 use super::scenario::{Freedom, Scenario};
 use super::shrink::shrink;
 use super::trial::{Outcome, Subject};
@@ -52,7 +52,7 @@ impl Checker {
         let holds_with =
             |generic: &[&str], streaming: &[&str]| self.holds_with(generic, streaming, input, pair);
         let cure = cures::cure(freedom, pair, &contrast, &self.subject.settings, holds_with)?;
-        let mut runs = pair.map(|scenario| Run {
+        let mut runs = pair.map(|scenario| FaultSide {
             with: scenario.describe(freedom, input.splits(&scenario).len()),
             lines: None,
             error: None,
@@ -78,7 +78,7 @@ impl Checker {
         &self,
         generic: &[&str],
         streaming: &[&str],
-        input: &Input,
+        input: &CheckedInput,
         pair: [Scenario; 2],
     ) -> Result<bool> {
         let Subject { settings, options, .. } = &self.subject;
@@ -90,6 +90,6 @@ impl Checker {
     }
 }
 
-fn run_both(subject: &Subject, input: &Input, pair: [Scenario; 2]) -> Result<Vec<Outcome>> {
+fn run_both(subject: &Subject, input: &CheckedInput, pair: [Scenario; 2]) -> Result<Vec<Outcome>> {
     in_parallel(&pair, |scenario| subject.run(input, scenario))
 }

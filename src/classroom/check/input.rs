@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::scenario::Scenario;
-use crate::local::splits::Split;
+use crate::local::splits::FileSplit;
 use crate::local::wiring::InputFormat;
 use crate::local::{self, Settings, inputs, lines};
 
@@ -16,7 +16,7 @@ const LARGEST_INPUT: u64 = 64 << 20;
 const MOST_FILES: usize = 1000;
 
 /// The files that a job reads.
-pub struct Input {
+pub struct CheckedInput {
     files: Vec<File>,
     /// The number of lines before any was left out.
     full_count: usize,
@@ -28,7 +28,7 @@ pub struct Input {
 struct File {
     path: PathBuf,
     cuts: Cuts,
-    lines: Vec<Line>,
+    lines: Vec<InputLine>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,22 +43,22 @@ enum Cuts {
 }
 
 #[derive(Clone)]
-struct Line {
+struct InputLine {
     /// Its place in the full input. That chooses its split, so it keeps the split as others go.
     number: usize,
     /// With its line end.
     bytes: Box<[u8]>,
 }
 
-impl Input {
-    pub fn read(settings: &Settings) -> Result<Input> {
+impl CheckedInput {
+    pub fn read(settings: &Settings) -> Result<CheckedInput> {
         let folder = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
         let least_split = "mapreduce.input.fileinputformat.split.minsize";
         let least_split: u64 = settings.properties.number(least_split)?.unwrap_or(1);
         let listed = inputs::list(&settings.inputs, &settings.properties)?;
         ensure!(listed.len() <= MOST_FILES, "a check takes at most {MOST_FILES} input files");
         let (mut files, mut count, mut room) = (Vec::new(), 0, LARGEST_INPUT);
-        for inputs::InputFile { path, len } in listed {
+        for inputs::ListedFile { path, len } in listed {
             let mut text = Vec::new();
             local::open(&path)
                 .and_then(|file| file.take(room + 1).read_to_end(&mut text))
@@ -87,11 +87,11 @@ impl Input {
             files.push(file);
         }
         ensure!(count > 0, "the input has no lines, so there is nothing to check");
-        Ok(Input { files, full_count: count, _folder: folder })
+        Ok(CheckedInput { files, full_count: count, _folder: folder })
     }
 
     /// A copy with only the lines whose numbers are in the sorted `kept`.
-    pub fn subset(&self, kept: &[usize]) -> Result<Input> {
+    pub fn subset(&self, kept: &[usize]) -> Result<CheckedInput> {
         let folder = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
         let mut files = Vec::new();
         for (index, File { path, cuts, lines }) in self.files.iter().enumerate() {
@@ -103,7 +103,7 @@ impl Input {
                 files.push(file);
             }
         }
-        Ok(Input { files, full_count: self.full_count, _folder: folder })
+        Ok(CheckedInput { files, full_count: self.full_count, _folder: folder })
     }
 
     pub fn line_count(&self) -> usize {
@@ -116,11 +116,11 @@ impl Input {
     }
 
     /// The splits of `scenario`, each with its lines.
-    pub fn splits(&self, scenario: &Scenario) -> Vec<(Split, Vec<&[u8]>)> {
+    pub fn splits(&self, scenario: &Scenario) -> Vec<(FileSplit, Vec<&[u8]>)> {
         let mut splits = Vec::new();
         let mut wants_empty_split = scenario.has_empty_split;
         for file in &self.files {
-            let piece = |line: &Line| match file.cuts {
+            let piece = |line: &InputLine| match file.cuts {
                 Cuts::Anywhere => line.number * scenario.pieces / self.full_count,
                 Cuts::Nowhere => 0,
                 Cuts::Every { count, first } => (line.number - first) / count,
@@ -145,9 +145,9 @@ impl Input {
 }
 
 impl File {
-    fn split(&self, start: u64, end: u64) -> Split {
+    fn split(&self, start: u64, end: u64) -> FileSplit {
         let is_stream = local::is_compressed(&self.path);
-        Split { path: self.path.clone(), start, len: end - start, is_stream }
+        FileSplit { path: self.path.clone(), start, len: end - start, is_stream }
     }
 
     /// The copy keeps the file's name, which a mapper may use as a document's.
@@ -161,8 +161,9 @@ impl File {
     }
 }
 
-fn numbered_lines(text: &[u8], first: usize) -> Vec<Line> {
+fn numbered_lines(text: &[u8], first: usize) -> Vec<InputLine> {
     let mut rest = text;
-    let line = |(number, (_, len))| Some(Line { number, bytes: rest.split_off(..len)?.into() });
+    let line =
+        |(number, (_, len))| Some(InputLine { number, bytes: rest.split_off(..len)?.into() });
     (first..).zip(lines::split(text)).map_while(line).collect()
 }

@@ -20,26 +20,25 @@ use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use contrast::{Contrast, Difference};
-use input::Input;
+use input::CheckedInput;
 use itertools::Itertools;
 use limits::{Limits, OverLimit};
-use report::{Fault, Finding, Run, Status};
-pub use report::{Report, Verdict};
+pub use report::{CheckReport, Verdict};
+use report::{Fault, FaultSide, Finding, Status};
 use scenario::{Freedom, Scenario};
 use trial::{Outcome, Subject};
 
 use super::{Tolerance, ToleranceOptions};
 use crate::local::arguments::Arguments;
 use crate::local::supervisor::Supervisor;
-use crate::local::{Settings, Step};
+use crate::local::{Action, Settings};
 
 /// What the order of additions does to a double.
 const NOISE: Tolerance = Tolerance { absolute: 1e-12, relative: 1e-9, last_digit: false };
 
 /// The options of a check, besides the job's own flags.
 #[derive(clap::Args, Clone, Debug)]
-#[group(id = "CheckOptions")]
-pub struct Options {
+pub struct CheckOptions {
     /// Also compare with this right answer: a file or an output folder
     #[arg(long, value_name = "PATH")]
     expected: Option<PathBuf>,
@@ -68,16 +67,16 @@ pub struct Options {
 }
 
 /// Checks the job of these Streaming `flags`. An error is the caller's mistake, never the job's.
-pub fn check(flags: &[String], options: &Options) -> Result<Report> {
+pub fn check(flags: &[String], options: &CheckOptions) -> Result<CheckReport> {
     let signals = Supervisor::new()?;
     let settings = super::settings_without_output(flags)?;
     if let Some(expected) = &options.expected {
         crate::driver::list_inputs(std::slice::from_ref(expected))?;
     }
-    let input = Input::read(&settings)?;
-    let mut report = Report::new(options.seed, input.line_count(), settings.warnings.clone());
+    let input = CheckedInput::read(&settings)?;
+    let mut report = CheckReport::new(options.seed, input.line_count(), settings.warnings.clone());
     report.freedoms = freedoms(&settings, &input)?;
-    let usual = Scenario::usual(settings.combiner != Step::Identity, settings.reducers);
+    let usual = Scenario::usual(settings.combiner != Action::Identity, settings.reducers);
     let subject = match Subject::new(settings, options.clone()) {
         Ok(subject) => subject,
         Err(error) => return Ok(report.ended(Verdict::JobFails, format!("{error:#}"))),
@@ -96,7 +95,7 @@ pub fn check(flags: &[String], options: &Options) -> Result<Report> {
 }
 
 /// Which freedoms Hadoop has with this job.
-fn freedoms(settings: &Settings, input: &Input) -> Result<Vec<Finding>> {
+fn freedoms(settings: &Settings, input: &CheckedInput) -> Result<Vec<Finding>> {
     let arguments = Arguments::parse(&settings.args)?;
     let sets_reducers = |setting: &str| {
         setting.starts_with("mapreduce.job.reduces=") || setting.starts_with("mapred.reduce.tasks=")
@@ -105,7 +104,7 @@ fn freedoms(settings: &Settings, input: &Input) -> Result<Vec<Finding>> {
         || arguments.first("numReduceTasks").is_some()
         || arguments.all("D").chain(arguments.all("jobconf")).any(sets_reducers);
     let status = |freedom| match freedom {
-        Freedom::CombinerPasses if settings.combiner == Step::Identity => Status::Absent,
+        Freedom::CombinerPasses if settings.combiner == Action::Identity => Status::Absent,
         Freedom::ValueOrder | Freedom::EmptyPartitions if settings.reducers == 0 => Status::Absent,
         Freedom::Splits if !input.can_be_cut() => Status::Fixed,
         Freedom::Reducers if fixes_reducers => Status::Fixed,
@@ -117,7 +116,7 @@ fn freedoms(settings: &Settings, input: &Input) -> Result<Vec<Finding>> {
 
 struct Checker {
     subject: Subject,
-    input: Input,
+    input: CheckedInput,
     usual: Scenario,
     noise: Tolerance,
     /// Of the runs on the full input.
@@ -130,8 +129,8 @@ impl Checker {
     /// Returns the failure, if the job fails however it is run.
     fn fill(
         &mut self,
-        report: &mut Report,
-        options: &Options,
+        report: &mut CheckReport,
+        options: &CheckOptions,
         tolerance: Tolerance,
     ) -> Result<Option<String>> {
         let (usual, seed) = (self.usual, options.seed);
@@ -188,7 +187,7 @@ impl Checker {
         {
             let freedom = Freedom::EmptyPartitions;
             let error = Some(failure.message.clone());
-            let runs = vec![Run { with: scenario.describe(freedom, 0), lines: None, error }];
+            let runs = vec![FaultSide { with: scenario.describe(freedom, 0), lines: None, error }];
             let cure = cures::EMPTY_PARTITION.into();
             let fault = Fault { freedom, input_lines: 0, splits: vec![], key: None, runs, cure };
             return Ok(is_new(freedom).then_some(fault));

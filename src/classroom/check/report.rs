@@ -13,7 +13,7 @@ const LONGEST_LINE: usize = 200;
 
 /// The result of a check.
 #[derive(Debug, Serialize)]
-pub struct Report {
+pub struct CheckReport {
     /// The version of this layout. New fields do not change it.
     format: u32,
     /// Whether the verdict is [`Verdict::Passed`].
@@ -78,21 +78,21 @@ pub(super) struct Fault {
     /// Its lines, as the last of the runs gives them to its maps.
     pub splits: Vec<Vec<String>>,
     pub key: Option<String>,
-    pub runs: Vec<Run>,
+    pub runs: Vec<FaultSide>,
     pub cure: String,
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Run {
+pub(super) struct FaultSide {
     pub with: String,
     /// Lines of the key that the other run lacks, if both succeeded.
     pub lines: Option<Vec<String>>,
     pub error: Option<String>,
 }
 
-impl Report {
-    pub(super) fn new(seed: u64, input_lines: usize, warnings: Vec<String>) -> Report {
-        Report {
+impl CheckReport {
+    pub(super) fn new(seed: u64, input_lines: usize, warnings: Vec<String>) -> CheckReport {
+        CheckReport {
             format: 1,
             passed: false,
             verdict: Verdict::JobFails,
@@ -110,11 +110,11 @@ impl Report {
         }
     }
 
-    pub(super) fn ended(self, verdict: Verdict, error: String) -> Report {
-        Report { verdict, passed: false, error: Some(error), ..self.judged() }
+    pub(super) fn ended(self, verdict: Verdict, error: String) -> CheckReport {
+        CheckReport { verdict, passed: false, error: Some(error), ..self.judged() }
     }
 
-    pub(super) fn judged(mut self) -> Report {
+    pub(super) fn judged(mut self) -> CheckReport {
         for finding in &mut self.freedoms {
             if self.faults.iter().any(|fault| fault.freedom == finding.freedom) {
                 finding.status = Status::Changes;
@@ -128,11 +128,11 @@ impl Report {
             }
             _ => Verdict::Passed,
         };
-        Report { verdict, passed: verdict == Verdict::Passed, ..self }
+        CheckReport { verdict, passed: verdict == Verdict::Passed, ..self }
     }
 }
 
-impl Display for Report {
+impl Display for CheckReport {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
         if let Some(error) = &self.error {
             let what = if self.verdict == Verdict::OverLimit { "was stopped" } else { "fails" };
@@ -214,7 +214,7 @@ impl Fault {
         if let Some(key) = &self.key {
             writeln!(out, "  First differing key: {}", clipped(key, LONGEST_LINE))?;
         }
-        for Run { with, lines, error } in &self.runs {
+        for FaultSide { with, lines, error } in &self.runs {
             match (lines, error) {
                 (Some(lines), _) => write_lines(out, &format!("with {with}"), lines)?,
                 (_, Some(error)) => {

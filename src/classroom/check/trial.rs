@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use super::Options;
-use super::input::Input;
+use super::CheckOptions;
+use super::input::CheckedInput;
 use super::limits::OverLimit;
 use super::scenario::{Combining, Order, Scenario, draw};
 use crate::local::child::{Launch, Launcher};
@@ -16,12 +16,12 @@ use crate::local::console::Console;
 use crate::local::counters::FRAMEWORK;
 use crate::local::environment::{Environment, TaskId};
 use crate::local::feed::Sink;
-use crate::local::job::Job;
+use crate::local::job::StreamJob;
 use crate::local::lines::Blocks;
-use crate::local::splits::Split;
+use crate::local::splits::FileSplit;
 use crate::local::tasks::Task;
 use crate::local::workspace::{Program, Workspace};
-use crate::local::{Settings, Step, TaskFailure};
+use crate::local::{Action, Settings, TaskFailure};
 use crate::sort::{self, Run, Sorter, Ties};
 use crate::task::Text;
 
@@ -55,7 +55,7 @@ pub struct Failure {
 /// The job that is being checked.
 pub struct Subject {
     pub settings: Settings,
-    pub options: Options,
+    pub options: CheckOptions,
     /// Mapper, combiner and reducer, found once. A script that one thread has just copied may be
     /// too busy to start while another thread is starting a program.
     programs: [Option<Program>; 3],
@@ -64,26 +64,26 @@ pub struct Subject {
 
 impl Subject {
     /// Fails if a program cannot start.
-    pub fn new(mut settings: Settings, options: Options) -> Result<Subject> {
-        if settings.combiner != Step::Identity && settings.reducer == Step::Identity {
+    pub fn new(mut settings: Settings, options: CheckOptions) -> Result<Subject> {
+        if settings.combiner != Action::Identity && settings.reducer == Action::Identity {
             // Records are stored in the form that the reducer wants, and the combiner wants lines.
-            settings.reducer = Step::Command(vec!["cat".into()]);
+            settings.reducer = Action::Command(vec!["cat".into()]);
         }
         let runner = &mut settings.runner;
         (runner.tasks, runner.memory, runner.values) = (1, SHUFFLE_MEMORY, Ties::Arrival);
-        let Job { mapper, combiner, reducer, workspace, .. } =
-            Job::new(&settings, silent_launcher(&settings)?, None)?;
+        let StreamJob { mapper, combiner, reducer, workspace, .. } =
+            StreamJob::new(&settings, silent_launcher(&settings)?, None)?;
         let programs = [mapper, combiner, reducer];
         Ok(Subject { settings, options, programs, _workspace: workspace })
     }
 
     /// An error is no fault of this run alone: a limit, a signal, or trouble of the machine's.
-    pub fn run(&self, input: &Input, scenario: &Scenario) -> Result<Outcome> {
+    pub fn run(&self, input: &CheckedInput, scenario: &Scenario) -> Result<Outcome> {
         let settings = self.settings_for(scenario);
         let parts = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
         let mut launcher = silent_launcher(&settings)?;
         launcher.output_limit = u64::from(self.options.limits.output_limit) << 20;
-        let mut job = Job::new(&settings, launcher, Some(parts.path().to_owned()))?;
+        let mut job = StreamJob::new(&settings, launcher, Some(parts.path().to_owned()))?;
         let [mapper, combiner, reducer] = self.programs.clone();
         (job.mapper, job.combiner, job.reducer) = (mapper, None, reducer);
         job.splits = input.splits(scenario).into_iter().map(|(split, _)| split).collect();
@@ -137,7 +137,7 @@ fn silent_launcher(settings: &Settings) -> Result<Launcher> {
 }
 
 /// Replaces the files in `parts` by what the shell's `command` makes of them.
-fn filter(job: &Job, command: &str, parts: &Path) -> Result<()> {
+fn filter(job: &StreamJob, command: &str, parts: &Path) -> Result<()> {
     let files = crate::driver::list_inputs(&[parts.to_owned()])?;
     let feed = |sink: &mut dyn Sink| {
         for file in &files {
@@ -158,7 +158,7 @@ fn filter(job: &Job, command: &str, parts: &Path) -> Result<()> {
 }
 
 struct Trial<'a> {
-    job: &'a Job<'a>,
+    job: &'a StreamJob<'a>,
     combiner: Option<Program>,
     scenario: &'a Scenario,
     is_at_empty_partition: bool,
@@ -188,7 +188,7 @@ impl Trial<'_> {
         Ok(shuffled)
     }
 
-    fn map(&self, number: usize, split: &Split, sorter: &mut Sorter) -> Result<Vec<Run>> {
+    fn map(&self, number: usize, split: &FileSplit, sorter: &mut Sorter) -> Result<Vec<Run>> {
         let mut task = Task::new(self.job, TaskId { is_map: true, number });
         if self.scenario.reducers == 0 {
             return task.map_to_part(split).map(|()| Vec::new());

@@ -10,15 +10,15 @@ use crate::classroom::{JobCall, sample};
 use crate::{driver, local};
 
 /// The job's input files.
-pub struct Input {
+pub struct ComparedInput {
     /// Each with its unpacked length.
     files: Vec<(PathBuf, u64)>,
     /// Set if a stream, which can be read only once, had to be saved.
     pub copies: Option<Vec<PathBuf>>,
 }
 
-impl Input {
-    pub fn of(call: &JobCall) -> Result<Input> {
+impl ComparedInput {
+    pub fn of(call: &JobCall) -> Result<ComparedInput> {
         let listed = driver::list_inputs(&call.options.inputs)?;
         let has_stream = listed.iter().any(|file| local::is_stream(&file.path));
         let (encoding, mut files) = (call.options.read.encoding, Vec::new());
@@ -34,7 +34,7 @@ impl Input {
             });
         }
         let copies = has_stream.then(|| files.iter().map(|(path, _)| path.clone()).collect());
-        Ok(Input { files, copies })
+        Ok(ComparedInput { files, copies })
     }
 
     /// The first `size` in `sizes` parts of each file, and their total length. A chart's full size

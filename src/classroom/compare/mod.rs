@@ -13,7 +13,7 @@ use itertools::Itertools;
 use super::call::JobCall;
 use super::{check_target, counted, diff, visible};
 use costs::{Cost, chart, table};
-use input::Input;
+use input::ComparedInput;
 
 /// The options that choose a version and leave the result alone.
 const VERSION_OPTIONS: [&str; 3] = ["method", "combine", "combiner"];
@@ -21,8 +21,7 @@ const MOST_DIFFERENCES_SHOWN: usize = 4;
 
 /// The options of a comparison, besides the job's own.
 #[derive(clap::Args, Debug)]
-#[group(id = "CompareOptions")]
-pub struct Options {
+pub struct CompareOptions {
     /// Also run on growing shares of the input, and plot the costs against its size
     #[arg(long, value_name = "FILE.svg")]
     chart: Option<PathBuf>,
@@ -36,10 +35,10 @@ pub struct Options {
 struct Version([Vec<String>; 3]);
 
 /// Prints the table, and tells whether all versions agree.
-pub fn compare(call: &JobCall, options: &Options) -> Result<bool> {
+pub fn compare(call: &JobCall, options: &CompareOptions) -> Result<bool> {
     ensure!(options.sizes.is_none() || options.chart.is_some(), "--sizes needs --chart");
     options.chart.iter().try_for_each(|chart| check_target(chart, "svg"))?;
-    let input = Input::of(call)?;
+    let input = ComparedInput::of(call)?;
     let versions = versions(call, &input)?;
     let sizes = if options.chart.is_some() { options.sizes.unwrap_or(5) } else { 1 };
     let bar = ProgressBar::new(sizes * versions.len() as u64);
@@ -82,7 +81,7 @@ pub fn compare(call: &JobCall, options: &Options) -> Result<bool> {
     Ok(all_agree)
 }
 
-fn differences(results: [&Path; 2]) -> Result<(diff::Tally, String)> {
+fn differences(results: [&Path; 2]) -> Result<(diff::DiffCount, String)> {
     let mut lines = Vec::new();
     let tally = diff::diff(results, None, |side, line| {
         if lines.len() < MOST_DIFFERENCES_SHOWN {
@@ -94,7 +93,7 @@ fn differences(results: [&Path; 2]) -> Result<(diff::Tally, String)> {
 }
 
 /// Every combination of the options that the user has left open, unless the job refuses it.
-fn versions(call: &JobCall, input: &Input) -> Result<Vec<Version>> {
+fn versions(call: &JobCall, input: &ComparedInput) -> Result<Vec<Version>> {
     let [methods, scopes, combiners] = VERSION_OPTIONS.map(|id| match call.open_option(id) {
         None => vec![vec![]],
         Some(flag) if !flag.get_action().takes_values() => vec![vec![], vec![format!("--{id}")]],

@@ -11,11 +11,11 @@ use itertools::Itertools;
 use page::{Page, Section};
 use record::Flow;
 
-use super::sample::{self, Head};
+use super::sample::{self, Excerpt};
 use super::{JobCall, check_target, counted};
 use crate::driver::{self, EngineName};
 use crate::local::supervisor::Supervisor;
-use crate::local::{Settings, Step, inputs};
+use crate::local::{Action, Settings, inputs};
 use crate::task::encoding::Encoding;
 
 /// A sample ends at whichever of these comes first, unless `--lines` is given.
@@ -26,8 +26,7 @@ const SHOWN_STEPS: (usize, usize) = (6, 2);
 
 /// The options of a trace, besides the job's own.
 #[derive(clap::Args, Debug)]
-#[group(id = "TraceOptions")]
-pub struct Options {
+pub struct TraceOptions {
     /// The page to write (required)
     #[arg(short, long, value_name = "FILE.html")]
     output: Option<PathBuf>,
@@ -42,7 +41,7 @@ pub struct Options {
 }
 
 /// Traces the job of these Streaming `flags`.
-pub fn trace_stream(flags: &[String], options: &Options) -> Result<()> {
+pub fn trace_stream(flags: &[String], options: &TraceOptions) -> Result<()> {
     let target = options.target()?;
     let _signals = Supervisor::new()?;
     let mut settings = super::settings_without_output(flags)?;
@@ -71,7 +70,7 @@ pub fn trace_stream(flags: &[String], options: &Options) -> Result<()> {
 }
 
 /// Runs one of `mrp`'s jobs with its intermediate results kept, and traces its steps from those.
-pub fn trace_job(call: &JobCall, options: &Options) -> Result<()> {
+pub fn trace_job(call: &JobCall, options: &TraceOptions) -> Result<()> {
     let target = options.target()?;
     ensure!(call.options.engine == EngineName::Local, "a trace always runs on the local engine");
     let scratch = call.scratch.path();
@@ -109,13 +108,13 @@ fn write(target: &Path, page: &Page) -> Result<()> {
     Ok(())
 }
 
-struct Sample {
+struct TracedInput {
     /// `None` if the files can be read whole, where they are.
     copies: Option<Vec<PathBuf>>,
     note: Option<String>,
 }
 
-impl Options {
+impl TraceOptions {
     fn target(&self) -> Result<&Path> {
         let target = self.output.as_deref().context("name the page to write, with -o FILE.html")?;
         check_target(target, "html").map(|()| target)
@@ -127,14 +126,14 @@ impl Options {
         files: &[PathBuf],
         encoding: Option<&'static Encoding>,
         scratch: &Path,
-    ) -> Result<Sample> {
+    ) -> Result<TracedInput> {
         let (mut lines, mut bytes) =
             self.lines.map_or((SAMPLE_LINES, SAMPLE_BYTES), |lines| (lines, u64::MAX));
         let taken = &files[..files.len().min(lines as usize)];
         let mut heads = Vec::new();
         for (index, file) in taken.iter().enumerate() {
             let left = (taken.len() - index) as u64;
-            let is_enough = |head: &Head| {
+            let is_enough = |head: &Excerpt| {
                 head.lines >= lines / left || head.lines > 0 && head.bytes >= bytes / left
             };
             let head =
@@ -150,7 +149,7 @@ impl Options {
             format!("This is a sample: {lines} from the start of {source}. --lines sets its size.")
         });
         let needs_copies = !is_whole || files.iter().any(|file| crate::local::is_stream(file));
-        Ok(Sample {
+        Ok(TracedInput {
             copies: needs_copies.then(|| heads.into_iter().map(|head| head.path).collect()),
             note,
         })
@@ -160,9 +159,9 @@ impl Options {
         let is_of_a_job = !name.is_empty();
         let steps = [&mut settings.mapper, &mut settings.combiner, &mut settings.reducer];
         let commands = steps.map(|step| match step {
-            Step::Identity => None,
-            Step::Aggregate => Some("aggregate".to_owned()),
-            Step::Command(argv) => {
+            Action::Identity => None,
+            Action::Aggregate => Some("aggregate".to_owned()),
+            Action::Command(argv) => {
                 let command = argv.join(" ");
                 // A job's script has our executables on its PATH, and this process may not.
                 if let Some(path) = driver::own_executable(&argv[0]).filter(|_| is_of_a_job) {

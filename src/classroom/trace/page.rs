@@ -6,7 +6,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 
-use super::record::{Flow, MapTask, Record, ReduceTask};
+use super::record::{Flow, TracedMap, TracedRecord, TracedReduce};
 use crate::classroom::{clipped, counted, escaped, visible};
 
 const LONGEST_TEXT: usize = 400;
@@ -89,9 +89,9 @@ impl Writer<'_, '_> {
                 .as_ref()
                 .map(|command| format!("<code>{}</code>", self.text(command.as_bytes())))
         });
-        let over_maps = |count: fn(&MapTask) -> usize| maps.iter().map(count).sum::<usize>();
+        let over_maps = |count: fn(&TracedMap) -> usize| maps.iter().map(count).sum::<usize>();
         let over_reducers =
-            |count: fn(&ReduceTask) -> usize| reducers.iter().map(count).sum::<usize>();
+            |count: fn(&TracedReduce) -> usize| reducers.iter().map(count).sum::<usize>();
         let sent = counted(over_maps(|map| map.sent.len()), "record");
         let unchanged = || "no program".to_owned();
 
@@ -159,7 +159,7 @@ impl Writer<'_, '_> {
     fn map_task(
         &mut self,
         number: usize,
-        map: &MapTask,
+        map: &TracedMap,
         has_combiner: bool,
         sorts: bool,
     ) -> fmt::Result {
@@ -186,8 +186,8 @@ impl Writer<'_, '_> {
     fn reduce_task(
         &mut self,
         number: usize,
-        reducer: &ReduceTask,
-        maps: &[MapTask],
+        reducer: &TracedReduce,
+        maps: &[TracedMap],
     ) -> fmt::Result {
         let colour = number % COLOURS;
         write!(
@@ -210,22 +210,22 @@ impl Writer<'_, '_> {
         writeln!(self.out, "</div>")
     }
 
-    fn cell(&mut self, class: &str, records: &[Record]) -> fmt::Result {
+    fn cell(&mut self, class: &str, records: &[TracedRecord]) -> fmt::Result {
         write!(self.out, r#"<div class="cell {class}">"#)?;
         records.chunks(1).try_for_each(|record| self.record(record, false))?;
         write!(self.out, "</div>")
     }
 
     /// A key with the values of `records`.
-    fn record(&mut self, records: &[Record], is_group: bool) -> fmt::Result {
-        let Record { key, partition, .. } = &records[0];
+    fn record(&mut self, records: &[TracedRecord], is_group: bool) -> fmt::Result {
+        let TracedRecord { key, partition, .. } = &records[0];
         let (whole_key, colour) = (escaped(&self.whole_text(key)), partition % COLOURS);
         write!(
             self.out,
             r#"<div class="record p{colour}" data-key="{whole_key}"><b>{}</b>"#,
             self.text(key)
         )?;
-        for Record { value, .. } in records {
+        for TracedRecord { value, .. } in records {
             let tag = if is_group { "i" } else { "span" };
             write!(
                 self.out,
@@ -237,6 +237,6 @@ impl Writer<'_, '_> {
     }
 }
 
-fn groups(records: &[Record]) -> impl Iterator<Item = &[Record]> {
+fn groups(records: &[TracedRecord]) -> impl Iterator<Item = &[TracedRecord]> {
     records.chunk_by(|left, right| left.key == right.key)
 }

@@ -8,11 +8,11 @@ use bstr::ByteSlice;
 
 use crate::classroom::counted;
 use crate::local::child::Launcher;
-use crate::local::cut::{CutLine, Cutter};
+use crate::local::cut::{CutLine, KeyCutter};
 use crate::local::environment::TaskId;
 use crate::local::feed::feed;
-use crate::local::job::Job;
-use crate::local::splits::Split;
+use crate::local::job::StreamJob;
+use crate::local::splits::FileSplit;
 use crate::local::tasks::Task;
 use crate::local::{self, Settings, TaskFailure, shuffle};
 use crate::sort::{self, Run, Sorter};
@@ -24,30 +24,30 @@ const MOST_OUTPUT: u64 = 4 << 20;
 
 /// A key and its value.
 #[derive(Clone)]
-pub struct Record {
+pub struct TracedRecord {
     pub key: Vec<u8>,
     pub value: Vec<u8>,
     /// The reducer that it goes to or comes from.
     pub partition: usize,
 }
 
-pub struct MapTask {
-    pub split: Split,
+pub struct TracedMap {
+    pub split: FileSplit,
     pub lines: Vec<Vec<u8>>,
-    pub output: Vec<Record>,
+    pub output: Vec<TracedRecord>,
     /// Sorted, and combined if there is a combiner.
-    pub sent: Vec<Record>,
+    pub sent: Vec<TracedRecord>,
 }
 
-pub struct ReduceTask {
-    pub input: Vec<Record>,
-    pub output: Vec<Record>,
+pub struct TracedReduce {
+    pub input: Vec<TracedRecord>,
+    pub output: Vec<TracedRecord>,
 }
 
 /// All that went through one step.
 pub struct Flow {
-    pub maps: Vec<MapTask>,
-    pub reducers: Vec<ReduceTask>,
+    pub maps: Vec<TracedMap>,
+    pub reducers: Vec<TracedReduce>,
 }
 
 impl Flow {
@@ -56,7 +56,7 @@ impl Flow {
         let mut launcher = Launcher::new(settings, 1)?;
         launcher.output_limit = MOST_OUTPUT;
         let parts = crate::local::private_folder(&settings.runner.spill_folder, "mrp-")?;
-        let job = Job::new(settings, launcher, Some(parts.path().to_owned()))?;
+        let job = StreamJob::new(settings, launcher, Some(parts.path().to_owned()))?;
         ensure!(job.splits.len() <= MOST_MAPS, "a page has room for {MOST_MAPS} splits");
         let flow = Recorder { job: &job, parts: parts.path(), records: 0 }.run();
         job.launcher.supervisor.verdict()?;
@@ -68,7 +68,7 @@ impl Flow {
 }
 
 struct Recorder<'a> {
-    job: &'a Job<'a>,
+    job: &'a StreamJob<'a>,
     parts: &'a Path,
     records: usize,
 }
@@ -90,14 +90,15 @@ impl Recorder<'_> {
             let input = self.read(runs.clone(), number)?;
             Task::new(job, TaskId { is_map: false, number }).reduce(runs)?;
             let output = self.read_part(number)?;
-            reducers.push(ReduceTask { input, output });
+            reducers.push(TracedReduce { input, output });
         }
         Ok(Flow { maps, reducers })
     }
 
-    fn map(&mut self, number: usize, split: &Split) -> Result<(MapTask, Vec<Run>)> {
+    fn map(&mut self, number: usize, split: &FileSplit) -> Result<(TracedMap, Vec<Run>)> {
         let Settings { wiring, reducers, .. } = self.job.settings;
-        let mut map = MapTask { split: split.clone(), lines: vec![], output: vec![], sent: vec![] };
+        let mut map =
+            TracedMap { split: split.clone(), lines: vec![], output: vec![], sent: vec![] };
         let mut note_lines = |block: &[u8]| {
             // Without a mapper, a CR stands between the offset and the line.
             map.lines.extend(block.lines().map(|line| line.replace("\r", "\t")));
@@ -124,21 +125,21 @@ impl Recorder<'_> {
         Ok((map, runs))
     }
 
-    fn read(&self, runs: Vec<Run>, partition: usize) -> Result<Vec<Record>> {
-        let Job { settings, reducer, store, .. } = self.job;
+    fn read(&self, runs: Vec<Run>, partition: usize) -> Result<Vec<TracedRecord>> {
+        let StreamJob { settings, reducer, store, .. } = self.job;
         let joiner =
             if reducer.is_some() { &settings.wiring.reduce_input } else { &settings.wiring.part };
-        let cutter = Cutter::new(joiner.separator.clone(), 1);
+        let cutter = KeyCutter::new(joiner.separator.clone(), 1);
         let (mut merger, mut records) = (store.merge(runs)?, Vec::new());
         while let Some(record) = merger.next_record()? {
             let cut = shuffle::unpack(record, &settings.wiring.comparator);
-            records.push(Record::new(cut, &cutter, partition));
+            records.push(TracedRecord::new(cut, &cutter, partition));
         }
         Ok(records)
     }
 
-    fn read_part(&mut self, number: usize) -> Result<Vec<Record>> {
-        let Job { settings, reducer, .. } = self.job;
+    fn read_part(&mut self, number: usize) -> Result<Vec<TracedRecord>> {
+        let StreamJob { settings, reducer, .. } = self.job;
         let mut text = Vec::new();
         for entry in self.parts.read_dir()? {
             let path = entry?.path();
@@ -148,18 +149,18 @@ impl Recorder<'_> {
         }
         let fields =
             if reducer.is_some() { settings.reduce_key_fields } else { settings.map_key_fields };
-        self.cut(&text, &Cutter::new(settings.wiring.part.separator.clone(), fields), |_| number)
+        self.cut(&text, &KeyCutter::new(settings.wiring.part.separator.clone(), fields), |_| number)
     }
 
     fn cut(
         &mut self,
         lines: &[u8],
-        cutter: &Cutter,
+        cutter: &KeyCutter,
         partition: impl Fn(&[u8]) -> usize,
-    ) -> Result<Vec<Record>> {
+    ) -> Result<Vec<TracedRecord>> {
         let mut records = Vec::new();
         cutter.cut(lines, |cut| {
-            records.push(Record::new(cut, cutter, partition(&cut.key())));
+            records.push(TracedRecord::new(cut, cutter, partition(&cut.key())));
             self.records += 1;
             ensure!(
                 self.records <= MOST_RECORDS,
@@ -172,8 +173,8 @@ impl Recorder<'_> {
     }
 }
 
-impl Record {
-    fn new(cut: CutLine, cutter: &Cutter, partition: usize) -> Record {
-        Record { key: cut.key().to_vec(), value: cutter.value(cut).to_vec(), partition }
+impl TracedRecord {
+    fn new(cut: CutLine, cutter: &KeyCutter, partition: usize) -> TracedRecord {
+        TracedRecord { key: cut.key().to_vec(), value: cutter.value(cut).to_vec(), partition }
     }
 }

@@ -119,6 +119,24 @@ fn rounds_stay_on_the_cluster_until_they_are_resumed() {
     assert_eq!(sandbox.leftovers(), [""; 0]);
 }
 
+#[test]
+#[ignore = "needs with-hadoop.sh --yarn"]
+fn a_script_that_starts_again_finds_its_folder_on_the_cluster_clean() {
+    let sandbox = on_yarn();
+    let script = r#"while ((round < 2)) && next_round; do
+          step -input input -output "$this" -files tag -mapper tag -numReduceTasks 0
+        done
+        result round-1"#;
+    sandbox.write("job.sh", script);
+    sandbox.write("in", "a\n");
+    let job = "mrp run job.sh in --engine hadoop";
+    write_program(&sandbox, "tag", "#!/bin/sh\nawk '{ print $0 \"\\told\" }'\n");
+    sandbox.error(&format!("{job} --max-rounds 1"));
+    write_program(&sandbox, "tag", "#!/bin/sh\nawk '{ print $0 \"\\tnew\" }'\n");
+    assert_eq!(sandbox.run(&format!("{job} --resume")), "a\tnew\n");
+    assert_eq!(sandbox.leftovers(), [""; 0]);
+}
+
 fn wait_until(what: &str, mut has_happened: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(240);
     while !has_happened() {

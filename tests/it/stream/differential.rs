@@ -12,10 +12,14 @@ fn contents(sandbox: &Sandbox, output: &str) -> BTreeMap<String, Vec<BString>> {
     let value = regex::bytes::Regex::new("=[0-9]+").unwrap();
     let lines = |name: &str| {
         let mut bytes = Vec::new();
-        mapreduce_patterns::local::open(sandbox.path(output).join(name))
-            .unwrap()
-            .read_to_end(&mut bytes)
-            .unwrap();
+        let file = std::fs::File::open(sandbox.path(output).join(name)).unwrap();
+        let mut unpacked: Box<dyn Read> = match name.rsplit('.').next() {
+            Some("gz") => Box::new(flate2::read::MultiGzDecoder::new(file)),
+            Some("bz2") => Box::new(bzip2::read::MultiBzDecoder::new(file)),
+            Some("deflate") => Box::new(flate2::read::ZlibDecoder::new(file)),
+            _ => Box::new(file),
+        };
+        unpacked.read_to_end(&mut bytes).unwrap();
         let mut lines: Vec<BString> = bytes.lines_with_terminator().map(BString::from).collect();
         let same_key =
             |a: &BString, b: &BString| value.replace_all(a, b"") == value.replace_all(b, b"");
