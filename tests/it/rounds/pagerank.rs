@@ -116,8 +116,9 @@ fn the_mapper_adds_up_the_same_shares_whatever_the_names_and_the_memory() {
 #[test]
 fn the_mass_of_every_round_is_one() {
     let graph = Graph::random(4, 50, 70);
-    let log =
-        graph.sandbox().run("mrp pagerank graph.tsv --iterations 8 --reducers 2 2>&1 >/dev/null");
+    let log = graph
+        .sandbox()
+        .run("mrp pagerank --verbose graph.tsv --iterations 8 --reducers 2 2>&1 >/dev/null");
     let masses = log.split("; mass: ").skip(1).map(|rest| rest.split([';', '\n']).next().unwrap());
     let missing = masses.map(|mass| 10u64.pow(18) - mass.parse::<u64>().unwrap()).collect_vec();
     assert!(missing.len() == 9 && missing.iter().all(|&units| units < 100), "{missing:?}");
