@@ -4,29 +4,19 @@
 //! Hadoop may run a combiner twice. See docs/mean.md.
 
 use mapreduce_patterns::table::Decimal;
-use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
-
-struct ValuesToPair;
-
-impl Reducer for ValuesToPair {
-    const ABOUT: &str = "WRONG unless it runs exactly once. Read key→value; write key→sum→count";
-    type Options = ();
-
-    fn setup((): ()) -> Result<Self> {
-        Ok(Self)
-    }
-
-    fn reduce(&mut self, key: Text, values: &mut Values, out: &mut Output) -> Result<()> {
-        let (mut sum, mut count) = (Decimal::default(), 0u64);
-        for value in values.parsed::<Decimal>() {
-            sum += &value;
-            count += 1;
-        }
-        out.emit((key, sum, count));
-        Ok(())
-    }
-}
+use mapreduce_patterns::task;
 
 fn main() {
-    task::reduce::<ValuesToPair>();
+    let about = "WRONG unless it runs exactly once. Read key→value; write key→sum→count";
+    task::reducer(about, |(), task| {
+        task.each_group(|key, values, out| {
+            let (mut sum, mut count) = (Decimal::default(), 0_u64);
+            for value in values.parsed::<Decimal>() {
+                sum += &value;
+                count += 1;
+            }
+            out.emit((key, sum, count));
+            Ok(())
+        })
+    });
 }

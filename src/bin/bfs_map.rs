@@ -1,43 +1,38 @@
-//! Breadth-first search, the mapper. A node passes its own record along and, if it was reached in
-//! the last round, offers d + 1 to its neighbours.
+//! Breadth-first search, the mapper. A node passes its own record along. If it is on the frontier,
+//! which means that the last round reached it, it also offers d + 1 to each of its neighbours.
+//!
+//! A route is a distance d and, with `--paths`, the way there. In-mapper combining emits only the
+//! shortest offer for each neighbour; `--combine none` emits every offer at once.
 
-use mapreduce_patterns::graph::messages::Messages;
-use mapreduce_patterns::graph::rounds::emit_record;
-use mapreduce_patterns::graph::route::{Route, Search, SearchOptions};
-use mapreduce_patterns::task::{self, Mapper, Output, Result, Split, Text};
-
-struct Expand {
-    search: Search,
-    offers: Messages<Route<u64>>,
-}
-
-impl Mapper for Expand {
-    const ABOUT: &str = "Read adjacency lists or the last round; write them and node→distance";
-    type Options = SearchOptions;
-
-    fn setup(options: SearchOptions, _: &Split) -> Result<Self> {
-        Ok(Self { search: Search::new(&options), offers: options.offers() })
-    }
-
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()> {
-        let node = self.search.node(line, out)?;
-        if !node.is_frontier {
-            emit_record(node.name, node.links, node.route, out);
-            return Ok(());
-        }
-        let (distance, way) = self.search.onward::<u64>(&node)?;
-        // The first route to a node is its shortest, so its links are never needed again.
-        emit_record(node.name, Text::default(), node.route, out);
-        self.offers.update_all(node.links, out, |best| best.consider(distance + 1, &way));
-        Ok(())
-    }
-
-    fn close(self, out: &mut Output) -> Result<()> {
-        self.offers.finish(out);
-        Ok(())
-    }
-}
+use mapreduce_patterns::graph::Node;
+use mapreduce_patterns::graph::route::{INFINITE, PathSearch, SearchOptions, route_of};
+use mapreduce_patterns::task::{self, Text};
 
 fn main() {
-    task::map::<Expand>();
+    let about = "Read adjacency lists or the last round; write them and node→distance";
+    task::mapper(about, |options: SearchOptions, task| {
+        let search = PathSearch::new(&options);
+        let mut offers = options.offers::<u64>();
+        task.each_node(|node, out| {
+            let (route, is_frontier) = route_of(node)?.unwrap_or_else(|| {
+                // In the first round, the source is at 0 and all other nodes are infinitely far.
+                search.report_if_named(node, out);
+                if search.is_source(node) { ("0".into(), true) } else { (INFINITE.into(), false) }
+            });
+            if !is_frontier {
+                node.emit_with(route, out);
+                return Ok(());
+            }
+            let (distance, way) = search.onward::<u64>(node, route)?;
+            // The first route to a node is its shortest, so its links are never needed again.
+            Node { links: Text::EMPTY, ..node }.emit_with(route, out);
+            for neighbour in node.neighbours() {
+                offers.update(neighbour, out, |best| best.keep_shorter(distance + 1, &way));
+            }
+            offers.end_node(out);
+            Ok(())
+        })?;
+        offers.flush(task.out());
+        Ok(())
+    });
 }

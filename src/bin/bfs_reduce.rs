@@ -1,34 +1,27 @@
 //! Breadth-first search, the reducer. A node keeps the least of its own distance and the offers.
 //! The counter `changed` tells the script whether another round is needed.
 
-use mapreduce_patterns::graph::rounds::Inbox;
-use mapreduce_patterns::graph::route::{AnswerOptions, Route};
-use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
-
-struct Nearest {
-    inbox: Inbox,
-    target: Option<Vec<u8>>,
-}
-
-impl Reducer for Nearest {
-    const ABOUT: &str = "Read records and node→distance; write node→links→distance";
-    type Options = AnswerOptions;
-
-    fn setup(options: AnswerOptions) -> Result<Self> {
-        Ok(Self { inbox: Inbox::default(), target: options.target() })
-    }
-
-    fn reduce(&mut self, node: Text, values: &mut Values, out: &mut Output) -> Result<()> {
-        let mut best = Route::<u64>::default();
-        let record = self.inbox.read(values, |offer| best.receive(offer))?;
-        let is_reached = best.emit_shorter(node, record, out)?;
-        if is_reached && self.target.as_deref() == Some(&node) {
-            out.count("target reached", 1);
-        }
-        Ok(())
-    }
-}
+use mapreduce_patterns::graph::route::{AnswerOptions, FRONTIER, Route, distance_of};
+use mapreduce_patterns::task;
 
 fn main() {
-    task::reduce::<Nearest>();
+    let about = "Read records and node→distance; write node→links→distance";
+    task::reducer(about, |options: AnswerOptions, task| {
+        let target = options.target();
+        task.each_node(|inbox, out| {
+            let shortest = inbox.messages::<Route<u64>>().min();
+            let node = inbox.node()?;
+            match shortest {
+                Some(offer) if offer.distance < distance_of(node)? => {
+                    node.emit_with((offer, FRONTIER), out);
+                    out.count("changed", 1);
+                    if target.as_deref() == Some(&node.name) {
+                        out.count("target reached", 1);
+                    }
+                }
+                _ => node.emit(out),
+            }
+            Ok(())
+        })
+    });
 }

@@ -2,35 +2,25 @@
 //! joined.
 
 use mapreduce_patterns::graph::triangles::{CLUSTERING_COUNTER, CLUSTERING_UNITS};
-use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
-
-struct Clustering;
-
-impl Reducer for Clustering {
-    const ABOUT: &str = "Read node→triangles→degree in pieces; write node→triangles→clustering";
-    type Options = ();
-
-    fn setup((): ()) -> Result<Self> {
-        Ok(Self)
-    }
-
-    fn reduce(&mut self, node: Text, pieces: &mut Values, out: &mut Output) -> Result<()> {
-        let (mut triangles, mut degree) = (0_u64, 0_u64);
-        pieces.each(|piece| {
-            let [found, edges] = piece.fields();
-            (triangles, degree) =
-                (triangles + found.parse::<u64>()?, degree + edges.parse::<u64>()?);
-            Ok(())
-        });
-        let pairs = degree as f64 * (degree as f64 - 1.0) / 2.0;
-        let clustering = if degree < 2 { 0.0 } else { triangles as f64 / pairs };
-        out.emit((node, triangles, clustering));
-        out.count("nodes of degree 2 or more", i64::from(degree >= 2));
-        out.count(CLUSTERING_COUNTER, (clustering * CLUSTERING_UNITS).round() as i64);
-        Ok(())
-    }
-}
+use mapreduce_patterns::task;
 
 fn main() {
-    task::reduce::<Clustering>();
+    let about = "Read node→triangles→degree in pieces; write node→triangles→clustering";
+    task::reducer(about, |(), task| {
+        task.each_group(|node, pieces, out| {
+            let (mut triangles, mut degree) = (0_u64, 0_u64);
+            pieces.each(|piece| {
+                let [found, edges] = piece.fields();
+                (triangles, degree) =
+                    (triangles + found.parse::<u64>()?, degree + edges.parse::<u64>()?);
+                Ok(())
+            });
+            let pairs = degree as f64 * (degree as f64 - 1.0) / 2.0;
+            let clustering = if degree < 2 { 0.0 } else { triangles as f64 / pairs };
+            out.emit((node, triangles, clustering));
+            out.count("nodes of degree 2 or more", i64::from(degree >= 2));
+            out.count(CLUSTERING_COUNTER, (clustering * CLUSTERING_UNITS).round() as i64);
+            Ok(())
+        })
+    });
 }

@@ -1,38 +1,26 @@
 //! The baseline inverted index, the mapper: one posting for each distinct term of a document.
+//! The terms are the document's words, stemmed and without the stop words.
 
-use mapreduce_patterns::search::{Inverter, PostingOptions, with_retrieval_defaults};
-use mapreduce_patterns::task::{CombineOptions, Output, Result};
-use mapreduce_patterns::text::TextOptions;
-use mapreduce_patterns::text::documents::{self, Document, DocumentMapper};
-
-#[derive(clap::Args)]
-struct Options {
-    #[command(flatten)]
-    text: TextOptions,
-    #[command(flatten)]
-    postings: PostingOptions,
-}
-
-struct Invert(Inverter);
-
-impl DocumentMapper for Invert {
-    const ABOUT: &str = "Read documents; write term→doc:tf";
-    type Options = Options;
-
-    fn setup(Options { text, postings }: Options) -> Result<Self> {
-        Inverter::new(&with_retrieval_defaults(text), postings, CombineOptions::default()).map(Self)
-    }
-
-    fn map(&mut self, document: Document, out: &mut Output) {
-        self.0.add(document);
-        self.0.drain(|postings| {
-            for posting in postings.blocks() {
-                out.emit((postings.term, posting));
-            }
-        });
-    }
-}
+use mapreduce_patterns::jobs::index::BufferedMapOptions;
+use mapreduce_patterns::search::{DocId, TermCount, Terms, with_retrieval_defaults};
+use mapreduce_patterns::task::{self, Padded, TextMap};
+use mapreduce_patterns::text::WithDocuments;
 
 fn main() {
-    documents::map::<Invert>();
+    let about = "Read documents; write term→doc:tf";
+    task::mapper(about, |WithDocuments::<BufferedMapOptions> { options, documents }, task| {
+        let mut terms = Terms::new(&with_retrieval_defaults(options.text))?;
+        let (mut counts, mut id) = (TextMap::<TermCount>::default(), Padded::default());
+        task.each_document(&documents, |document, out| {
+            for (position, term) in terms.of(document.text) {
+                let count = counts.entry(term);
+                count.frequency += 1;
+                if options.postings.positions {
+                    count.positions.push(position);
+                }
+            }
+            let doc = DocId::encode(document.id, &mut id);
+            counts.drain_sorted(|term, count| out.emit((term, count.posting(doc))));
+        })
+    });
 }

@@ -1,54 +1,35 @@
-//! Inverted index by value-to-key, the mapper. The document moves into the key, so the shuffle
-//! orders each term's postings. `--combine document` emits one posting a record, as the lecture
-//! does; the default gathers them into blocks, each under the key of its first document.
+//! Inverted index by value-to-key, the mapper. The key is (term, doc), so the shuffle orders each
+//! term's postings. The job partitions by the term alone.
+//!
+//! A document gives one posting (doc, tf) for each of its terms, as in `index_buffered_map`. With
+//! `--combine document` each is emitted as a record of its own, as in the lecture. The default holds
+//! them in a list for each term, and emits blocks of postings, each under its first document.
 
-use mapreduce_patterns::search::{Inverter, PostingOptions, with_retrieval_defaults};
-use mapreduce_patterns::task::{CombineOptions, Output, Result};
-use mapreduce_patterns::text::TextOptions;
-use mapreduce_patterns::text::documents::{self, Document, DocumentMapper};
+use mapreduce_patterns::jobs::index::MapOptions;
+use mapreduce_patterns::search::{Inverter, with_retrieval_defaults};
+use mapreduce_patterns::task::{self, Output};
+use mapreduce_patterns::text::WithDocuments;
 
-#[derive(clap::Args)]
-struct Options {
-    #[command(flatten)]
-    text: TextOptions,
-    #[command(flatten)]
-    postings: PostingOptions,
-    #[command(flatten)]
-    combine: CombineOptions,
-}
-
-struct Invert(Inverter);
-
-impl DocumentMapper for Invert {
-    const ABOUT: &str = "Read documents; write term→key→doc:tf doc:tf …";
-    type Options = Options;
-
-    fn setup(Options { text, postings, combine }: Options) -> Result<Self> {
-        Inverter::new(&with_retrieval_defaults(text), postings, combine).map(Self)
-    }
-
-    fn map(&mut self, document: Document, out: &mut Output) {
-        self.0.add(document);
-        if self.0.is_full() {
-            self.emit(out);
+fn emit_lists(lists: &mut Inverter, out: &mut Output) {
+    lists.drain(|list| {
+        for block in list.blocks() {
+            out.emit((list.term, block.first_doc().sort_key(), block));
         }
-    }
-
-    fn close(mut self, out: &mut Output) {
-        self.emit(out);
-    }
-}
-
-impl Invert {
-    fn emit(&mut self, out: &mut Output) {
-        self.0.drain(|postings| {
-            for block in postings.blocks() {
-                out.emit((postings.term, block.first_doc().sort_key(), block));
-            }
-        });
-    }
+    });
 }
 
 fn main() {
-    documents::map::<Invert>();
+    let about = "Read documents; write term→key→doc:tf doc:tf …";
+    task::mapper(about, |WithDocuments::<MapOptions> { options, documents }, task| {
+        let text = with_retrieval_defaults(options.text);
+        let mut lists = Inverter::new(&text, options.postings, options.combine)?;
+        task.each_document(&documents, |document, out| {
+            lists.add_postings_of(document);
+            if lists.is_full() {
+                emit_lists(&mut lists, out);
+            }
+        })?;
+        emit_lists(&mut lists, task.out());
+        Ok(())
+    });
 }

@@ -1,41 +1,19 @@
 //! Inverted index by value-to-key, the reducer. The postings arrive in the order of their
 //! documents, so it writes them as they come and never holds a list.
 
-use mapreduce_patterns::search::BlockMerger;
-use mapreduce_patterns::task::{self, Key, Output, Reducer, Result, Text, Values};
-
-struct StreamPostings(BlockMerger);
-
-impl Reducer for StreamPostings {
-    const ABOUT: &str = "Read term→key→doc:tf …; write term→doc:tf doc:tf …";
-    type Options = ();
-
-    fn setup((): ()) -> Result<Self> {
-        Ok(Self(BlockMerger::default()))
-    }
-
-    fn key(&self) -> Key {
-        Key::fields(2).grouped_by(1)
-    }
-
-    fn reduce(&mut self, term: Text, blocks: &mut Values, out: &mut Output) -> Result<()> {
-        let mut has_begun = false;
-        self.0.merge(blocks, |postings| {
-            if has_begun {
-                out.write(" ")
-            } else {
-                out.write((term, ""))
-            }
-            out.write(postings);
-            has_begun = true;
-        });
-        if has_begun {
-            out.emit("");
-        }
-        Ok(())
-    }
-}
+use mapreduce_patterns::search::{BlockMerger, ListRecord};
+use mapreduce_patterns::task::{self, Key};
 
 fn main() {
-    task::reduce::<StreamPostings>();
+    task::reducer("Read term→key→doc:tf …; write term→doc:tf doc:tf …", |(), task| {
+        // Two mappers' blocks overlap if the documents were not in order. The merger sorts those out.
+        let mut merger = BlockMerger::default();
+        // Sorted by (term, doc), with one call for each term.
+        task.each_group_by(Key::fields(2).grouped_by(1), |term, blocks, out| {
+            let mut list = ListRecord::new(term);
+            merger.each_run(blocks, |postings| list.append(postings, out));
+            list.end(out);
+            Ok(())
+        })
+    });
 }

@@ -1,35 +1,43 @@
-//! The mean, the reducer of every version. A lone value is a sum whose count is 1.
+//! The mean, the reducer of every version. A lone value is a sum whose count is 1. Sums are exact,
+//! so the only rounding is that of the division.
 
-use anyhow::ensure;
-use mapreduce_patterns::table::{MeanOptions, Summary};
-use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
+use anyhow::{Context, ensure};
+use mapreduce_patterns::table::{MeanOptions, Stat, Summary};
+use mapreduce_patterns::task;
 
-struct Mean(MeanOptions);
-
-impl Reducer for Mean {
-    const ABOUT: &str = "Read key→sum→count, or key→value; write key→mean";
-    type Options = MeanOptions;
-
-    fn setup(options: MeanOptions) -> Result<Self> {
+fn main() {
+    let about = "Read key→sum→count, or key→value; write key→mean";
+    task::reducer(about, |options: MeanOptions, task| {
         ensure!(
             !task::in_map_task(),
             "a mean of means is not the mean: use -combiner mean_combine"
         );
-        Ok(Self(options))
-    }
-
-    fn reduce(&mut self, key: Text, parts: &mut Values, out: &mut Output) -> Result<()> {
-        let (mut total, keeps_range) = (Summary::default(), self.0.needs_range());
-        for part in parts.parsed::<Summary>() {
-            total.merge(&part, keeps_range)?;
-        }
-        if !total.is_empty() {
-            out.emit((key, total.figures(&self.0.stat)));
-        }
-        Ok(())
-    }
-}
-
-fn main() {
-    task::reduce::<Mean>();
+        let keeps_range = options.needs_range();
+        task.each_group(|key, parts, out| {
+            let mut total = Summary::default();
+            for part in parts.parsed::<Summary>() {
+                total.sum += &part.sum;
+                total.count = total.count.checked_add(part.count).context("the count overflows")?;
+                if keeps_range {
+                    total.widen(part.range()?);
+                }
+            }
+            if total.count == 0 {
+                return Ok(());
+            }
+            out.write(key);
+            for stat in &options.stat {
+                out.write("\t");
+                match stat {
+                    Stat::Mean => out.write(total.sum.divided_by(total.count)),
+                    Stat::Count => out.write(total.count),
+                    Stat::Sum => out.write(&total.sum),
+                    Stat::Min => out.write(total.range()?[0]),
+                    Stat::Max => out.write(total.range()?[1]),
+                }
+            }
+            out.emit("");
+            Ok(())
+        })
+    });
 }

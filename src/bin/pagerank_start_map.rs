@@ -4,39 +4,28 @@
 use std::collections::BTreeSet;
 
 use mapreduce_patterns::graph::rank::NO_JUMP;
-use mapreduce_patterns::graph::rounds::{check_adjacency_line, emit_record};
 use mapreduce_patterns::graph::teleport::TeleportOptions;
 use mapreduce_patterns::graph::to_wire;
-use mapreduce_patterns::task::{self, Mapper, Output, Result, Split, Text};
-
-struct Start {
-    seeds: Option<BTreeSet<Vec<u8>>>,
-}
-
-impl Mapper for Start {
-    const ABOUT: &str = "Read adjacency lists; write node→links→0";
-    type Options = TeleportOptions;
-
-    fn setup(options: TeleportOptions, _: &Split) -> Result<Self> {
-        let spell = |name: Vec<u8>| to_wire(&name).into_owned();
-        Ok(Self { seeds: options.names()?.map(|names| names.into_iter().map(spell).collect()) })
-    }
-
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()> {
-        let [node, links, more] = line.fields();
-        check_adjacency_line(node, more)?;
-        let is_seed = self.seeds.as_mut().is_none_or(|seeds| seeds.remove(node.bytes()));
-        emit_record(node, links, (0, if is_seed { "" } else { NO_JUMP }), out);
-        Ok(())
-    }
-
-    /// A seed that this split lacks is sent no mass, so the reducer names one that all lack.
-    fn close(self, out: &mut Output) -> Result<()> {
-        self.seeds.into_iter().flatten().for_each(|seed| out.emit((seed, 0)));
-        Ok(())
-    }
-}
+use mapreduce_patterns::task;
 
 fn main() {
-    task::map::<Start>();
+    task::mapper(
+        "Read adjacency lists; write node→links→0",
+        |options: TeleportOptions, task| {
+            let mut seeds: Option<BTreeSet<_>> = options
+                .names()?
+                .map(|names| names.iter().map(|name| to_wire(name).into_owned()).collect());
+            task.each_node(|page, out| {
+                page.check_is_adjacency_list()?;
+                let is_seed = seeds.as_mut().is_none_or(|seeds| seeds.remove(page.name.bytes()));
+                page.emit_with((0, if is_seed { "" } else { NO_JUMP }), out);
+                Ok(())
+            })?;
+            // A seed that this split lacks is sent no mass, so the reducer names one that all lack.
+            for seed in seeds.into_iter().flatten() {
+                task.out().emit((seed, 0));
+            }
+            Ok(())
+        },
+    );
 }

@@ -1,47 +1,35 @@
 //! Relative frequencies by order inversion, the reducer. The marginal arrives before the counts
 //! that it divides, so it is all that must be remembered.
 
-use anyhow::ensure;
-use mapreduce_patterns::cooccur::{ANY, FrequencyFilter, sum_by_neighbour};
-use mapreduce_patterns::task::{self, Key, Output, Reducer, Result, Text, Values};
+use anyhow::{Context, ensure};
+use mapreduce_patterns::cooccur::{ANY, FrequencyFilter};
+use mapreduce_patterns::task::{self, Key};
 
 const MISMATCH: &str = "the counts do not add up to the marginal; is the mapper relfreq_pairs_map?";
 
-struct Divide(FrequencyFilter);
-
-impl Reducer for Divide {
-    const ABOUT: &str =
-        "Read word→→marginal and word→neighbour→count; write word→neighbour→frequency";
-    type Options = FrequencyFilter;
-
-    fn setup(filter: FrequencyFilter) -> Result<Self> {
-        Ok(Self(filter))
-    }
-
-    fn key(&self) -> Key {
-        Key::fields(2).grouped_by(1)
-    }
-
-    fn reduce(&mut self, word: Text, counts: &mut Values, out: &mut Output) -> Result<()> {
+fn main() {
+    let about = "Read word→→marginal and word→neighbour→count; write word→neighbour→frequency";
+    task::reducer(about, |filter: FrequencyFilter, task| {
+        // `unseen` is only a check: the part of the marginal whose counts are still to come.
         let (mut marginal, mut unseen) = (0, 0);
-        sum_by_neighbour(counts, |neighbour, count| {
+        // The key is (word, neighbour), and all the keys of a word meet at one reducer.
+        task.each_group_by(Key::fields(2).partitioned_by(1), |pair, counts, out| {
+            let count =
+                counts.parsed().try_fold(0, u64::checked_add).context("the sum overflows")?;
+            let [_word, neighbour] = pair.fields();
             if neighbour == ANY {
+                ensure!(unseen == 0, MISMATCH);
                 (marginal, unseen) = (count, count);
-                return Ok(());
-            }
-            ensure!(count <= unseen, MISMATCH);
-            unseen -= count;
-            let frequency = count as f64 / marginal as f64;
-            if self.0.keeps(count, frequency) {
-                out.emit((word, neighbour, frequency));
+            } else {
+                unseen = unseen.checked_sub(count).context(MISMATCH)?;
+                let frequency = count as f64 / marginal as f64;
+                if filter.keeps(count, frequency) {
+                    out.emit((pair, frequency));
+                }
             }
             Ok(())
         })?;
         ensure!(unseen == 0, MISMATCH);
         Ok(())
-    }
-}
-
-fn main() {
-    task::reduce::<Divide>();
+    });
 }

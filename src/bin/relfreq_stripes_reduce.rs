@@ -1,34 +1,22 @@
 //! Relative frequencies by stripes, the reducer: the marginal is the sum of the stripe.
 
 use mapreduce_patterns::cooccur::{FrequencyFilter, Stripe};
-use mapreduce_patterns::task::{self, Output, Reducer, Result, Text, Values};
-
-struct Divide {
-    filter: FrequencyFilter,
-    sum: Stripe,
-}
-
-impl Reducer for Divide {
-    const ABOUT: &str = "Read word→stripe; write word→neighbour→frequency";
-    type Options = FrequencyFilter;
-
-    fn setup(filter: FrequencyFilter) -> Result<Self> {
-        Ok(Self { filter, sum: Stripe::default() })
-    }
-
-    fn reduce(&mut self, word: Text, stripes: &mut Values, out: &mut Output) -> Result<()> {
-        stripes.each(|stripe| self.sum.add_json(stripe));
-        let marginal = self.sum.total();
-        self.sum.drain(|neighbour, count| {
-            let frequency = count as f64 / marginal as f64;
-            if self.filter.keeps(count, frequency) {
-                out.emit((word, neighbour, frequency));
-            }
-        });
-        Ok(())
-    }
-}
+use mapreduce_patterns::task;
 
 fn main() {
-    task::reduce::<Divide>();
+    let about = "Read word→stripe; write word→neighbour→frequency";
+    task::reducer(about, |filter: FrequencyFilter, task| {
+        let mut sum = Stripe::default();
+        task.each_group(|word, stripes, out| {
+            stripes.each(|stripe| sum.add_stripe(stripe));
+            let marginal = sum.total();
+            sum.drain(|neighbour, count| {
+                let frequency = count as f64 / marginal as f64;
+                if filter.keeps(count, frequency) {
+                    out.emit((word, neighbour, frequency));
+                }
+            });
+            Ok(())
+        })
+    });
 }

@@ -1,51 +1,39 @@
 //! Secondary sort, the reducer. `buffered` holds a sensor's readings and sorts them; with
 //! `value-to-key` they arrive in order, and it holds none.
 
-use mapreduce_patterns::table::{SortMethod, SortOptions, Timeline};
-use mapreduce_patterns::task::{self, Key, Output, Reducer, Result, Text, Values};
+use mapreduce_patterns::table::{Series, SortMethod, SortOptions};
+use mapreduce_patterns::task::{self, Key, ReduceTask, Result, TextList};
 
-struct SecondarySort(SortMethod);
+fn value_to_key(task: &mut ReduceTask) -> Result<()> {
+    // The key is (sensor, time, value). With the value in it, equal times have one order.
+    task.each_group_by(Key::fields(3).grouped_by(1), |sensor, readings, out| {
+        let mut series = Series::new(sensor);
+        readings.each(|reading| {
+            out.emit((sensor, series.as_given(reading)?));
+            Ok(())
+        });
+        Ok(())
+    })
+}
 
-impl Reducer for SecondarySort {
-    const ABOUT: &str = "Read key→sortable time→value; write key→time→value, in order of time";
-    type Options = SortOptions;
-
-    fn setup(options: SortOptions) -> Result<Self> {
-        Ok(Self(options.method))
-    }
-
-    fn key(&self) -> Key {
-        match self.0 {
-            SortMethod::Buffered => Key::fields(1),
-            // The value is in the key too, so that equal times have one order.
-            SortMethod::ValueToKey => Key::fields(3).grouped_by(1),
-        }
-    }
-
-    fn reduce(&mut self, sensor: Text, readings: &mut Values, out: &mut Output) -> Result<()> {
-        let mut timeline = Timeline::default();
-        match self.0 {
-            SortMethod::ValueToKey => {
-                while let Some(reading) = readings.next() {
-                    out.emit((sensor, timeline.as_given(reading)?));
-                }
-            }
-            SortMethod::Buffered => {
-                let (mut buffer, mut places) = (Vec::new(), Vec::new());
-                while let Some(reading) = readings.next() {
-                    places.push(buffer.len()..buffer.len() + reading.len());
-                    buffer.extend_from_slice(&reading);
-                }
-                places.sort_unstable_by_key(|place| Text::within(&buffer, place.clone()));
-                for place in places {
-                    out.emit((sensor, timeline.as_given(Text::within(&buffer, place))?));
-                }
-            }
+fn buffered(task: &mut ReduceTask) -> Result<()> {
+    let mut held = TextList::default();
+    task.each_group(|sensor, readings, out| {
+        let mut series = Series::new(sensor);
+        held.clear();
+        readings.each(|reading| Series::check(reading).map(|()| held.push(reading)));
+        held.sort();
+        for reading in held.iter() {
+            out.emit((sensor, series.as_given(reading)?));
         }
         Ok(())
-    }
+    })
 }
 
 fn main() {
-    task::reduce::<SecondarySort>();
+    let about = "Read key→sortable time→value; write key→time→value, in order of time";
+    task::reducer(about, |options: SortOptions, task| match options.method {
+        SortMethod::ValueToKey => value_to_key(task),
+        SortMethod::Buffered => buffered(task),
+    });
 }

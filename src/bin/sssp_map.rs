@@ -1,56 +1,37 @@
 //! Shortest paths, the mapper. A node passes its own record along and, if its distance fell in the
 //! last round, offers d + weight to its neighbours.
 
-use anyhow::anyhow;
-use mapreduce_patterns::graph::messages::Messages;
-use mapreduce_patterns::graph::rounds::emit_record;
-use mapreduce_patterns::graph::route::{Route, Search, SearchOptions};
-use mapreduce_patterns::graph::{name_and_weight, neighbours};
+use mapreduce_patterns::graph::route::{
+    INFINITE, PathSearch, SearchOptions, route_of, weighted_neighbours,
+};
 use mapreduce_patterns::table::Decimal;
-use mapreduce_patterns::task::{self, Mapper, Output, Result, Split, Text};
-
-struct Relax {
-    search: Search,
-    offers: Messages<Route<Decimal>>,
-}
-
-impl Mapper for Relax {
-    const ABOUT: &str = "Read weighted lists or the last round; write them and node→distance";
-    type Options = SearchOptions;
-
-    fn setup(options: SearchOptions, _: &Split) -> Result<Self> {
-        Ok(Self { search: Search::new(&options), offers: options.offers() })
-    }
-
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()> {
-        let node = self.search.node(line, out)?;
-        emit_record(node.name, node.links, node.route, out);
-        if node.is_frontier {
-            let (distance, way) = self.search.onward::<Decimal>(&node)?;
-            for link in neighbours(node.links) {
-                let (neighbour, weight) = name_and_weight(link)?;
-                let weight: Decimal = weight.parse()?;
-                // Round a negative cycle the distances would fall for ever.
-                if weight.is_negative() {
-                    task::fail(anyhow!(
-                        "the edge from {} to {link} has a negative weight",
-                        node.name
-                    ));
-                }
-                let offer = &distance + &weight;
-                self.offers.update(neighbour, out, |best| best.consider(offer, &way));
-            }
-            self.offers.end_node(out);
-        }
-        Ok(())
-    }
-
-    fn close(self, out: &mut Output) -> Result<()> {
-        self.offers.finish(out);
-        Ok(())
-    }
-}
+use mapreduce_patterns::task;
 
 fn main() {
-    task::map::<Relax>();
+    let about = "Read weighted lists or the last round; write them and node→distance";
+    task::mapper(about, |options: SearchOptions, task| {
+        let search = PathSearch::new(&options);
+        let mut offers = options.offers::<Decimal>();
+        task.each_node(|node, out| {
+            let (route, is_frontier) = route_of(node)?.unwrap_or_else(|| {
+                // In the first round, the source is at 0 and all other nodes are infinitely far.
+                search.report_if_named(node, out);
+                if search.is_source(node) { ("0".into(), true) } else { (INFINITE.into(), false) }
+            });
+            if !is_frontier {
+                node.emit_with(route, out);
+                return Ok(());
+            }
+            let (distance, way) = search.onward::<Decimal>(node, route)?;
+            node.emit_with(route, out);
+            for (neighbour, weight) in weighted_neighbours(node) {
+                let offer = &distance + &weight;
+                offers.update(neighbour, out, |best| best.keep_shorter(offer, &way));
+            }
+            offers.end_node(out);
+            Ok(())
+        })?;
+        offers.flush(task.out());
+        Ok(())
+    });
 }

@@ -1,48 +1,24 @@
-//! Co-occurrence by stripes, the mapper: one record for each word, with all its neighbours.
+//! Co-occurrence by stripes, the mapper: one record for each word, with a map from each of its
+//! neighbours to a count.
+//!
+//! `--window` and `--context` say which words are neighbours. With `--combine none` the closure runs
+//! for each occurrence of a word, and every count is 1. Otherwise in-mapper combining has already
+//! added up the counts of each word and neighbour.
 
-use mapreduce_patterns::cooccur::{Cooccurrences, MapOptions, Neighbours, PmiMapOptions, Stripe};
-use mapreduce_patterns::task::{self, Mapper, Output, Result, Split, Text};
-
-#[derive(clap::Args)]
-struct Options {
-    #[command(flatten)]
-    map: MapOptions,
-    #[command(flatten)]
-    pmi: PmiMapOptions,
-}
-
-fn emit_stripe(word: Text, neighbours: Neighbours, stripe: &mut Stripe, out: &mut Output) {
-    for (neighbour, count) in neighbours {
-        stripe.add(neighbour, count);
-    }
-    stripe.emit(word, out);
-}
-
-struct Stripes {
-    text: Cooccurrences,
-    stripe: Stripe,
-}
-
-impl Mapper for Stripes {
-    const ABOUT: &str = r#"Read text; write word→{"neighbour":count,…}"#;
-    type Options = Options;
-
-    fn setup(options: Options, split: &Split) -> Result<Self> {
-        let text = Cooccurrences::new(&options.map, options.pmi, split)?;
-        Ok(Self { text, stripe: Stripe::default() })
-    }
-
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()> {
-        self.text.read(line, |word, others| emit_stripe(word, others, &mut self.stripe, out));
-        Ok(())
-    }
-
-    fn close(mut self, out: &mut Output) -> Result<()> {
-        self.text.close(|word, others| emit_stripe(word, others, &mut self.stripe, out));
-        Ok(())
-    }
-}
+use mapreduce_patterns::cooccur::Stripe;
+use mapreduce_patterns::jobs::cooccur::CountMapOptions;
+use mapreduce_patterns::task;
 
 fn main() {
-    task::map::<Stripes>();
+    let about = r#"Read text; write word→{"neighbour":count,…}"#;
+    task::mapper(about, |options: CountMapOptions, task| {
+        let mut stripe = Stripe::default();
+        task.each_neighbourhood(&options.map, options.pmi, |word, neighbours, out| {
+            for (neighbour, count) in neighbours {
+                stripe.add(neighbour, count);
+            }
+            // This empties the stripe for the next word.
+            stripe.emit(word, out);
+        })
+    });
 }

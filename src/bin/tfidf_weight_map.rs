@@ -1,29 +1,21 @@
 //! TF-IDF, job 3 of 3, the mapper: tf × log(N / n), with N from the first job's counter.
 
 use mapreduce_patterns::search::{DocId, WeightOptions};
-use mapreduce_patterns::task::{self, Mapper, Output, Result, Split, Text};
-
-struct Weigh {
-    options: WeightOptions,
-    buffer: Vec<u8>,
-}
-
-impl Mapper for Weigh {
-    const ABOUT: &str = "Read term→doc→tf→n; write term→key→doc→weight";
-    type Options = WeightOptions;
-
-    fn setup(options: WeightOptions, _: &Split) -> Result<Self> {
-        Ok(Self { options, buffer: Vec::new() })
-    }
-
-    fn map(&mut self, line: Text, out: &mut Output) -> Result<()> {
-        let [term, doc, frequency, holding] = line.fields();
-        let weight = f64::from(frequency.parse::<u32>()?) * self.options.idf(holding.parse()?)?;
-        out.emit((term, DocId::encode(doc, &mut self.buffer).sort_key(), doc, weight));
-        Ok(())
-    }
-}
+use mapreduce_patterns::task::{self, Padded};
 
 fn main() {
-    task::map::<Weigh>();
+    task::mapper(
+        "Read term→doc→tf→n; write term→key→doc→weight",
+        |options: WeightOptions, task| {
+            let mut id = Padded::default();
+            task.each_line(|line, out| {
+                let [term, doc, tf, holding] = line.fields();
+                let (tf, holding): (u32, u64) = (tf.parse()?, holding.parse()?);
+                options.check(holding)?;
+                let idf = options.log.log_base.log(options.documents as f64 / holding as f64);
+                out.emit((term, DocId::encode(doc, &mut id).sort_key(), doc, f64::from(tf) * idf));
+                Ok(())
+            })
+        },
+    );
 }

@@ -12,6 +12,7 @@ pub(crate) use field::short_number;
 pub use field::{Field, Parse};
 pub use map::TextMap;
 pub(crate) use map::{Queue, Sought};
-pub use padded::Padded;
+pub(crate) use padded::pad;
+pub use padded::{Padded, TextList};
 pub use text::Text;
 pub(crate) use text::shared_len;

@@ -1,5 +1,7 @@
 //! Copies that are as quick to read as the input itself.
 
+use std::ops::Range;
+
 use super::scan::LANES;
 use super::{Field, Text};
 
@@ -50,5 +52,39 @@ impl Padded {
     #[inline]
     pub fn clear(&mut self) {
         self.len = 0;
+    }
+}
+
+/// Copies of many texts in one reused buffer, for a reducer that must hold its values.
+#[derive(Default)]
+pub struct TextList {
+    bytes: Vec<u8>,
+    places: Vec<Range<usize>>,
+}
+
+impl TextList {
+    /// Adds a copy of `text`.
+    #[inline]
+    pub fn push(&mut self, text: Text) {
+        self.places.push(self.bytes.len()..self.bytes.len() + text.len());
+        text.write(&mut self.bytes);
+    }
+
+    /// Puts the texts in byte order.
+    pub fn sort(&mut self) {
+        pad(&mut self.bytes);
+        self.places.sort_unstable_by_key(|place| Text::within(&self.bytes, place.clone()));
+    }
+
+    /// The texts, in their order.
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = Text<'_>> {
+        self.places.iter().map(|place| Text::within(&self.bytes, place.clone()))
+    }
+
+    /// Drops the texts, and keeps their memory.
+    pub fn clear(&mut self) {
+        self.bytes.clear();
+        self.places.clear();
     }
 }

@@ -1,6 +1,8 @@
 //! Looking at 64 bytes at a time, with the widest vector instructions that this processor has.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
+
+use super::Text;
 
 /// Bytes in a vector, and so bits in a mask.
 pub const LANES: usize = 64;
@@ -9,6 +11,33 @@ pub const LANES: usize = 64;
 #[inline(always)]
 pub fn equal<S: Simd>(bytes: u8x64<S>, byte: u8) -> u64 {
     bytes.simd_eq(byte).to_bitmask()
+}
+
+/// The start of `text` as a vector. Lanes past its end may hold anything.
+#[inline(always)]
+pub fn load<S: Simd>(simd: S, text: Text) -> u8x64<S> {
+    if let Some(window) = text.window::<LANES>() {
+        return u8x64::from_slice(simd, window);
+    }
+    let mut padded = [0; LANES];
+    padded[..text.len()].copy_from_slice(&text);
+    u8x64::from_slice(simd, &padded)
+}
+
+/// A mask of the places where `byte` is in `window`. Asking which instructions the processor has
+/// would cost more than they save here, so it uses those that all have.
+#[inline]
+pub fn find_in_window(window: &[u8; 16], byte: u8) -> u64 {
+    dispatch!(Level::baseline(), simd => u8x16::from_slice(simd, window).simd_eq(byte).to_bitmask())
+}
+
+/// A mask of the ends of the pieces between separators, within the first vector of `text`.
+#[inline]
+pub fn piece_ends(text: Text, separator: u8) -> u64 {
+    let separators = dispatch!(Level::baseline(), simd => equal(load(simd, text), separator));
+    let inside = first_lanes(text.len());
+    // Adding one sets the lane just past the text, if that is in this vector.
+    separators & inside | inside.wrapping_add(1)
 }
 
 /// The lanes that hold a byte from `first` to `last`.

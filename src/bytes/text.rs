@@ -113,11 +113,10 @@ impl<'a> Text<'a> {
     /// Where `byte` first occurs.
     #[inline]
     pub fn position(self, byte: u8) -> Option<usize> {
-        const ONES: u128 = u128::MAX / 255;
-        // Subtracting one from each byte borrows first at the lowest byte that is zero.
-        let differences = self.packed() ^ (ONES * u128::from(byte));
-        let zeros = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
-        let at = zeros.trailing_zeros() as usize / 8;
+        let Some(window) = self.window() else {
+            return self.iter().position(|&other| other == byte);
+        };
+        let at = super::scan::find_in_window(window, byte).trailing_zeros() as usize;
         if at < self.len.min(16) {
             Some(at)
         } else if self.len <= 16 {
@@ -170,8 +169,14 @@ impl<'a> Text<'a> {
     /// The first `count` TAB-separated fields as one text.
     #[inline]
     pub fn first_fields(self, count: usize) -> Self {
-        let lengths = self.split(b'\t').take(count).map(|field| field.len + 1);
-        self.slice(0..lengths.sum::<usize>().saturating_sub(1))
+        let mut start = 0;
+        for _ in 0..count {
+            match self.slice(start..self.len).position(b'\t') {
+                Some(at) => start += at + 1,
+                None => return self,
+            }
+        }
+        self.slice(0..start.saturating_sub(1))
     }
 
     /// Reads the text as a number, or as any other type that knows its spelling.

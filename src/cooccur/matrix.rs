@@ -8,7 +8,7 @@ use crate::text::{Vocabulary, WordId};
 
 /// What adding to the cell (a, b) means.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+pub enum Orientation {
     Plain,
     /// It adds to (b, a) instead.
     Transposed,
@@ -20,18 +20,18 @@ type Pair = (WordId, WordId);
 
 /// A sparse matrix of counts.
 pub struct Matrix {
-    layout: Layout,
+    orientation: Orientation,
     adds_margins: bool,
     counts: HashMap<Pair, u32>,
     /// Each entry stands for `u32::MAX` more than `counts` holds.
     overflows: Vec<Pair>,
     /// By word number; all defaults except during a drain.
-    places: Vec<Place>,
+    places: Vec<RowPlace>,
 }
 
 /// Where a word's cells go when the matrix is drained.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct RowPlace {
     is_used: bool,
     /// Its number in byte order.
     rank: u32,
@@ -41,19 +41,19 @@ struct Place {
 
 impl Matrix {
     /// With `adds_margins`, the row and the column of [`ANY_ID`] get the sums of the others.
-    pub fn new(layout: Layout, adds_margins: bool) -> Self {
+    pub fn new(orientation: Orientation, adds_margins: bool) -> Self {
         let (counts, overflows, places) = Default::default();
-        Self { layout, adds_margins, counts, overflows, places }
+        Self { orientation, adds_margins, counts, overflows, places }
     }
 
     /// Adds `row` to the row of `word`, element by element.
     #[inline]
     pub fn add_row(&mut self, word: WordId, row: &[Cell]) {
         for &(other, count) in row {
-            let pair = match self.layout {
-                Layout::Plain => (word, other),
-                Layout::Transposed => (other, word),
-                Layout::Mirrored => (word.min(other), word.max(other)),
+            let pair = match self.orientation {
+                Orientation::Plain => (word, other),
+                Orientation::Transposed => (other, word),
+                Orientation::Mirrored => (word.min(other), word.max(other)),
             };
             let held = self.counts.entry(pair).or_default();
             let mut sum = u64::from(*held) + count;
@@ -68,7 +68,7 @@ impl Matrix {
     /// Adds one to (a, b) and one to (b, a), for different words.
     pub fn add_both_ways(&mut self, a: WordId, b: WordId) {
         self.add_row(a, &[(b, 1)]);
-        if self.layout != Layout::Mirrored {
+        if self.orientation != Orientation::Mirrored {
             self.add_row(b, &[(a, 1)]);
         }
     }
@@ -77,7 +77,7 @@ impl Matrix {
     #[inline]
     pub fn bytes_needed(&self, more: usize) -> usize {
         let (table, cells) = (self.counts.allocation_size(), self.counts.len() + more);
-        let copies = if self.layout == Layout::Mirrored { 2 } else { 1 };
+        let copies = if self.orientation == Orientation::Mirrored { 2 } else { 1 };
         // While the table grows, the old one stands beside one of twice its size.
         if cells > self.counts.capacity() { 3 * table } else { table + copies * 8 * cells }
     }
@@ -114,12 +114,12 @@ impl Matrix {
     /// another, with each cell as its column's rank above its count.
     fn take_rows(&mut self, vocabulary: &Vocabulary) -> (Vec<WordId>, Vec<u64>) {
         let Self { counts, overflows, places, .. } = self;
-        let is_mirrored = self.layout == Layout::Mirrored;
+        let is_mirrored = self.orientation == Orientation::Mirrored;
         let entries = || {
             let overflows = overflows.iter().map(|&pair| (pair, u32::MAX));
             counts.iter().map(|(&pair, &count)| (pair, count)).chain(overflows)
         };
-        places.resize(vocabulary.len(), Place::default());
+        places.resize(vocabulary.len(), RowPlace::default());
 
         let mut words = Vec::new();
         entries().for_each(|((a, b), _)| {
@@ -165,7 +165,7 @@ impl Matrix {
 fn counts_past_32_bits_are_kept() {
     let mut vocabulary = Vocabulary::default();
     let [_, a, b] = ["", "a", "b"].map(|word| vocabulary.id(word.into()));
-    let mut matrix = Matrix::new(Layout::Mirrored, false);
+    let mut matrix = Matrix::new(Orientation::Mirrored, false);
     matrix.add_row(a, &[(b, 10_000_000_000), (a, 7)]);
     matrix.add_row(b, &[(a, u32::MAX.into())]);
     let mut sums = std::collections::BTreeMap::new();

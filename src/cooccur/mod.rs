@@ -1,13 +1,12 @@
 //! Co-occurrence: which words are neighbours, and their counts as pairs and as stripes.
 //!
-//! A mapper gets each word with its neighbours from [`Cooccurrences`]. A reducer adds them up with
-//! a [`Stripe`], or with [`sum_by_neighbour`] if they travel as pairs.
+//! A mapper gets each word with its neighbours from `each_neighbourhood`. A reducer of stripes adds
+//! them up in a [`Stripe`].
 
 mod json;
 mod matrix;
 mod neighbourhood;
 mod options;
-mod pairs;
 mod reader;
 mod stripe;
 mod whole_context;
@@ -15,8 +14,7 @@ mod whole_context;
 pub use options::{
     FrequencyFilter, MapOptions, NeighbourOptions, PairFilter, PmiMapOptions, Window,
 };
-pub use pairs::sum_by_neighbour;
-pub use reader::{Cooccurrences, Neighbours};
+pub use reader::Neighbours;
 pub use stripe::Stripe;
 
 use crate::task::Text;

@@ -3,7 +3,7 @@
 use anyhow::anyhow;
 use itertools::Itertools;
 
-use super::matrix::Layout;
+use super::matrix::Orientation;
 use super::{ANY, Cell, NeighbourOptions, Window, whole_context};
 use crate::task::{Field, Scope, Text, fail};
 use crate::text::{Vocabulary, WordId};
@@ -14,7 +14,7 @@ const LONGEST_HELD_CONTEXT: usize = 64_000_000;
 /// Turns the words of contexts into rows of the matrix. No row is empty.
 pub struct Neighbourhood {
     options: NeighbourOptions,
-    layout: Layout,
+    orientation: Orientation,
     /// Whether there is one row for each distinct word of a context, and not for each occurrence.
     takes_whole_contexts: bool,
     /// How many words before and after an occurrence are in its row.
@@ -31,13 +31,13 @@ pub struct Neighbourhood {
 }
 
 impl Neighbourhood {
-    pub fn new(options: NeighbourOptions, scope: Scope, layout: Layout) -> Self {
+    pub fn new(options: NeighbourOptions, scope: Scope, orientation: Orientation) -> Self {
         let after = options.ngram.map_or(options.window.0, |length| usize::from(length) - 1);
         // A mirrored matrix gets the words before from their own rows.
-        let looks_back = options.is_symmetric() && layout != Layout::Mirrored;
+        let looks_back = options.is_symmetric() && orientation != Orientation::Mirrored;
         Self {
             options,
-            layout,
+            orientation,
             takes_whole_contexts: options.distinct
                 || (options.window == Window::ALL && scope != Scope::None),
             before: if looks_back { after } else { 0 },
@@ -90,7 +90,7 @@ impl Neighbourhood {
     pub fn end_context(&mut self, mut take: impl FnMut(WordId, &[Cell], &Vocabulary)) {
         if self.takes_whole_contexts {
             let take = |word, row: &[Cell]| take(word, row, &self.vocabulary);
-            whole_context::rows(&self.held, &self.options, self.layout, take);
+            whole_context::rows(&self.held, &self.options, self.orientation, take);
         } else {
             if self.options.window == Window::ALL {
                 whole_context::check_size(self.held.len(), "words");
@@ -116,7 +116,7 @@ impl Neighbourhood {
     #[inline]
     fn rows_up_to(&mut self, end: usize, mut take: impl FnMut(WordId, &[Cell], &Vocabulary)) {
         let Self { held, row, vocabulary, .. } = self;
-        let is_mirrored = self.layout == Layout::Mirrored;
+        let is_mirrored = self.orientation == Orientation::Mirrored;
         for at in self.finished..end {
             let word = held[at];
             let (earlier, later) = (&held[at.saturating_sub(self.before)..at], &held[at + 1..]);

@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 
-use super::matrix::{Layout, Matrix};
+use super::matrix::{Matrix, Orientation};
 use super::neighbourhood::Neighbourhood;
 use super::{ANY_ID, Cell, MapOptions, PmiMapOptions};
-use crate::task::{Scope, Split, Text};
-use crate::text::{Contexts, Piece, Tokenizer, Vocabulary, WordId, Words};
+use crate::task::{MapTask, Output, Scope, Text};
+use crate::text::{Contexts, Passage, Piece, Tokenizer, Vocabulary, WordId, Words};
 
 /// Words taken between two looks at the vocabulary's size.
 const BATCH_WORDS: usize = 4096;
@@ -20,14 +20,6 @@ pub struct Neighbours<'a> {
     vocabulary: &'a Vocabulary,
 }
 
-impl Neighbours<'_> {
-    /// The sum of the counts.
-    #[inline]
-    pub fn total(&self) -> u64 {
-        self.cells.clone().map(|(_, count)| count).sum()
-    }
-}
-
 impl<'a> Iterator for Neighbours<'a> {
     type Item = (Text<'a>, u64);
 
@@ -37,66 +29,56 @@ impl<'a> Iterator for Neighbours<'a> {
     }
 }
 
-/// Finds each word's neighbours, and hands both to a mapper's `emit`.
-///
-/// Under `--combine none` that happens for each occurrence of the word, and each count is 1.
-/// Otherwise they are added up first, and come in byte order when the context ends (`document`),
-/// or when memory is used up or the task closes (`task`).
-pub struct Cooccurrences {
-    contexts: Contexts,
-    tokenizer: Tokenizer,
-    counts_blank_lines: bool,
-    neighbourhood: Neighbourhood,
-    tally: Tally,
-}
-
-impl Cooccurrences {
-    /// Fails as [`Tokenizer::new`] and [`Contexts::new`] do.
-    pub fn new(options: &MapOptions, pmi: PmiMapOptions, split: &Split) -> Result<Self> {
-        let MapOptions { neighbours, text, combine } = options;
+impl MapTask {
+    /// Runs `map` for each word of the text, with its neighbours.
+    ///
+    /// Under `--combine none` that happens for each occurrence of the word, and each count is 1.
+    /// Otherwise they are added up first, and come in byte order when the context ends
+    /// (`document`), or when memory is used up or the task closes (`task`).
+    #[doc(hidden)]
+    pub fn each_neighbourhood(
+        &mut self,
+        MapOptions { neighbours, text, combine }: &MapOptions,
+        pmi: PmiMapOptions,
+        mut map: impl FnMut(Text, Neighbours, &mut Output),
+    ) -> Result<()> {
         pmi.check(neighbours)?;
-        let layout = match (neighbours.is_symmetric(), combine.combine) {
-            (true, Scope::Document | Scope::Task) => Layout::Mirrored,
-            (false, _) if pmi.margins => Layout::Transposed,
-            _ => Layout::Plain,
+        let orientation = match (neighbours.is_symmetric(), combine.combine) {
+            (true, Scope::Document | Scope::Task) => Orientation::Mirrored,
+            (false, _) if pmi.margins => Orientation::Transposed,
+            _ => Orientation::Plain,
         };
-        Ok(Self {
-            contexts: Contexts::new(neighbours.context, split)?,
-            tokenizer: Tokenizer::new(text)?,
-            counts_blank_lines: pmi.count_blank_lines,
-            neighbourhood: Neighbourhood::new(*neighbours, combine.combine, layout),
-            tally: Tally {
-                matrix: Matrix::new(layout, pmi.margins && !neighbours.distinct),
-                scope: combine.combine,
-                budget: combine.budget(),
-                is_baseline: combine.combine == Scope::None && !pmi.margins,
-                counts_contexts: pmi.margins && neighbours.distinct,
-            },
-        })
-    }
-
-    /// Takes the next line.
-    pub fn read(&mut self, line: Text, mut emit: impl FnMut(Text, Neighbours)) {
-        let Self { contexts, tokenizer, neighbourhood, tally, .. } = self;
-        if self.counts_blank_lines && line.trim_ascii().is_empty() {
-            return tally.end_context(neighbourhood, &mut emit);
-        }
-        contexts.cut(line, |piece| match piece {
-            Piece::Text(text) => tally.add_words(tokenizer.words(text), neighbourhood, &mut emit),
-            Piece::End => tally.end_context(neighbourhood, &mut emit),
-        });
-    }
-
-    /// Hands over all that is still held.
-    pub fn close(self, mut emit: impl FnMut(Text, Neighbours)) {
-        let Self { mut contexts, mut neighbourhood, mut tally, .. } = self;
-        contexts.end(|_| tally.end_context(&mut neighbourhood, &mut emit));
-        tally.flush(neighbourhood.vocabulary(), &mut emit);
+        let mut contexts = Contexts::new(neighbours.context, &self.split()?)?;
+        let mut tokenizer = Tokenizer::new(text)?;
+        let mut window = Neighbourhood::new(*neighbours, combine.combine, orientation);
+        let mut rows = RowCombiner {
+            matrix: Matrix::new(orientation, pmi.margins && !neighbours.distinct),
+            scope: combine.combine,
+            budget: combine.budget(),
+            is_baseline: combine.combine == Scope::None && !pmi.margins,
+            counts_contexts: pmi.margins && neighbours.distinct,
+        };
+        self.each_passage(|passage, out| {
+            let emit: Emit = &mut |word, neighbours| map(word, neighbours, out);
+            let mut take = |piece: Piece| match piece {
+                Piece::Text(text) => rows.add_words(tokenizer.words(text), &mut window, emit),
+                Piece::End => rows.end_context(&mut window, emit),
+            };
+            match passage {
+                Passage::Line(line) if pmi.count_blank_lines && line.trim_ascii().is_empty() => {
+                    take(Piece::End)
+                }
+                Passage::Line(line) => contexts.cut(line, take),
+                Passage::EndOfDocument => contexts.end(take),
+            }
+        })?;
+        rows.flush(window.vocabulary(), &mut |word, neighbours| map(word, neighbours, self.out()));
+        Ok(())
     }
 }
 
 /// Decides when rows are added up and when they are emitted.
-struct Tally {
+struct RowCombiner {
     matrix: Matrix,
     scope: Scope,
     budget: usize,
@@ -108,7 +90,7 @@ struct Tally {
 /// The mapper's closure.
 type Emit<'a> = &'a mut dyn FnMut(Text, Neighbours);
 
-impl Tally {
+impl RowCombiner {
     fn add_words(&mut self, words: &Words, neighbourhood: &mut Neighbourhood, emit: Emit) {
         for start in (0..words.len()).step_by(BATCH_WORDS) {
             let batch = start..words.len().min(start + BATCH_WORDS);

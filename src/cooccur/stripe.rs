@@ -5,6 +5,7 @@ use std::io;
 use anyhow::{Context, Result, anyhow};
 
 use super::json::{self, Member};
+use crate::bytes::pad;
 use crate::sort::{Run, Store, Ties};
 use crate::task::{Field, Output, Text, fail};
 
@@ -12,8 +13,6 @@ use crate::task::{Field, Output, Text, fail};
 const MEMORY_BYTES: usize = 12 << 20;
 /// Hadoop holds a record whole, and several times over, so a longer stripe travels in parts.
 const LINE_BYTES: usize = 1 << 20;
-/// Lets the last word be compared and copied as one vector.
-const PADDING: [u8; 32] = [0; 32];
 
 /// A map from neighbour to count. One that outgrows its memory goes on in temporary files.
 ///
@@ -22,7 +21,7 @@ const PADDING: [u8; 32] = [0; 32];
 #[derive(Default)]
 pub struct Stripe {
     words: Vec<u8>,
-    entries: Vec<Entry>,
+    entries: Vec<Counted>,
     /// The memory in use after the last adding up.
     tidy_bytes: usize,
     total: u64,
@@ -30,14 +29,14 @@ pub struct Stripe {
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Counted {
     prefix: u64,
     start: u32,
     end: u32,
     count: u64,
 }
 
-impl Entry {
+impl Counted {
     #[inline]
     fn word(self, words: &[u8]) -> Text<'_> {
         Text::within(words, self.start as usize..self.end as usize)
@@ -52,8 +51,8 @@ impl Stripe {
         self.tidy_if_due();
     }
 
-    /// Adds a stripe that is spelled as a JSON object: all of it or, on an error, none.
-    pub fn add_json(&mut self, object: Text) -> Result<()> {
+    /// Adds a stripe, which is a JSON object, element by element: all of it or, on an error, none.
+    pub fn add_stripe(&mut self, object: Text) -> Result<()> {
         let before = (self.words.len(), self.entries.len(), self.total);
         let undo = |stripe: &mut Self| {
             stripe.words.truncate(before.0);
@@ -115,7 +114,7 @@ impl Stripe {
         let start = self.words.len() as u32;
         word.write(&mut self.words);
         let end = self.words.len() as u32;
-        self.entries.push(Entry { prefix: word.prefix(), start, end, count });
+        self.entries.push(Counted { prefix: word.prefix(), start, end, count });
     }
 
     #[inline]
@@ -148,8 +147,8 @@ impl Stripe {
 
     /// Leaves one entry for each neighbour, in byte order.
     fn add_up(&mut self) {
-        self.words.extend_from_slice(&PADDING);
-        let word = |entry: &Entry| entry.word(&self.words);
+        pad(&mut self.words);
+        let word = |entry: &Counted| entry.word(&self.words);
         self.entries.sort_by(|a, b| a.prefix.cmp(&b.prefix).then_with(|| word(a).cmp(&word(b))));
         self.entries.dedup_by(|next, kept| {
             let is_same = next.prefix == kept.prefix && word(next) == word(kept);
@@ -230,10 +229,10 @@ mod tests {
     #[test]
     fn a_bad_stripe_adds_nothing() {
         let mut stripe = Stripe::default();
-        stripe.add_json(r#"{"b":1,"\u00e9": 2, "b": 4}"#.into()).unwrap();
+        stripe.add_stripe(r#"{"b":1,"\u00e9": 2, "b": 4}"#.into()).unwrap();
         for bad in [r#"{"b":1,"c":-1}"#, r#"{"b":1,"c\td":1}"#, r#"{"b":1}x"#, r#"{"b":1"#, "7", ""]
         {
-            assert!(stripe.add_json(bad.into()).is_err(), "{bad}");
+            assert!(stripe.add_stripe(bad.into()).is_err(), "{bad}");
         }
         assert_eq!(stripe.total(), 7);
         assert_eq!(drained(&mut stripe), [("b".into(), 5), ("é".into(), 2)]);

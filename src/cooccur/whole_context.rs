@@ -3,7 +3,7 @@
 
 use anyhow::anyhow;
 
-use super::matrix::Layout;
+use super::matrix::Orientation;
 use super::{Cell, NeighbourOptions, Window};
 use crate::task::fail;
 use crate::text::WordId;
@@ -18,7 +18,7 @@ type Occurrences<'a> = (WordId, &'a [u32]);
 pub fn rows(
     context: &[WordId],
     options: &NeighbourOptions,
-    layout: Layout,
+    orientation: Orientation,
     mut take: impl FnMut(WordId, &[Cell]),
 ) {
     let word_at = |&place: &u32| context[place as usize];
@@ -33,7 +33,7 @@ pub fn rows(
     let mut row = Vec::new();
     for (index, &(word, places)) in words.iter().enumerate() {
         // A mirrored matrix takes each pair from the row of its lesser word.
-        let first = if layout == Layout::Mirrored { index } else { 0 };
+        let first = if orientation == Orientation::Mirrored { index } else { 0 };
         row.clear();
         if options.window == Window::ALL {
             let cell = |&other: &Occurrences| (other.0, pairs((word, places), other, options));

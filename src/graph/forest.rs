@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::mem;
 
 use super::names::{Id, Names};
-use crate::task::{CombineOptions, Output, Scope, Text, Values};
+use crate::task::{CombineOptions, Output, Padded, Scope, Text, Values};
 use crate::text::Vocabulary;
 
 /// What is held for each node, and what sorting it takes besides.
@@ -102,15 +102,21 @@ fn root(parents: &mut [Id], mut node: Id) -> Id {
     }
 }
 
-/// Hands over each of a reducer's sorted neighbours once. `last` is only a buffer.
-#[inline]
-pub fn each_neighbour(values: &mut Values, last: &mut Vec<u8>, mut take: impl FnMut(Text)) {
-    last.clear();
-    while let Some(value) = values.next() {
-        let neighbour = value.first_fields(1);
-        if *neighbour != **last {
-            neighbour.bytes().clone_into(last);
-            take(neighbour);
+/// Passes over the repeats among a reducer's sorted neighbours.
+#[derive(Default)]
+pub struct Distinct(Padded);
+
+impl Distinct {
+    /// Hands over each neighbour once.
+    #[inline]
+    pub fn each(&mut self, neighbours: &mut Values, mut take: impl FnMut(Text)) {
+        self.0.clear();
+        while let Some(value) = neighbours.next() {
+            let neighbour = value.first_fields(1);
+            if neighbour != self.0.text() {
+                self.0.set(neighbour);
+                take(neighbour);
+            }
         }
     }
 }

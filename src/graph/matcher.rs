@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::lists::Lists;
 use super::pattern::{MOST_CORNERS, PatternOptions};
-use super::{Id, Part, from_wire};
+use super::{GraphPart, Id, from_wire};
 use crate::task::{Output, Text};
 
 /// A node's marks: bit k if it is a neighbour of the node placed at step k, and this one.
@@ -17,14 +17,14 @@ const STATUS_INTERVAL: Duration = Duration::from_secs(30);
 
 /// A plan for placing a pattern's corners one by one.
 pub struct Matcher {
-    steps: Vec<Step>,
+    steps: Vec<Placement>,
     /// For each symmetry of the pattern, the step that places each corner.
     spellings: Vec<Vec<usize>>,
     only_counts: bool,
 }
 
 /// What the node for one corner must be, given those placed before.
-struct Step {
+struct Placement {
     /// The earlier step among whose neighbours it is sought.
     anchor: usize,
     /// The marks that matter, and those of them that it must have.
@@ -51,7 +51,7 @@ impl Matcher {
                     |to: &&Vec<usize>| order[..earlier].iter().all(|&placed| to[placed] == placed);
                 symmetries.iter().filter(keeps_placed).any(|to| to[order[earlier]] == corner)
             };
-            Step {
+            Placement {
                 anchor,
                 tested: tested | TAKEN,
                 required,
@@ -70,7 +70,7 @@ impl Matcher {
     }
 
     /// Counts the matches that `part` reports and, unless only that is wanted, emits each.
-    pub fn search(&self, part: &Part, out: &mut Output) -> Result<u64> {
+    pub fn search(&self, part: &GraphPart, out: &mut Output) -> Result<u64> {
         let corners = self.steps.len();
         ensure!(
             part.corners() == corners,
@@ -85,7 +85,7 @@ impl Matcher {
             others.map(move |&other| (other * sides as Id + side, node))
         };
         let lists = Lists::collect(part.nodes().len() * sides, part.nodes().flat_map(edges_to));
-        let mut search = Search {
+        let mut search = Backtracker {
             matcher: self,
             part,
             lists: &lists,
@@ -112,9 +112,9 @@ impl Matcher {
     }
 }
 
-struct Search<'a> {
+struct Backtracker<'a> {
     matcher: &'a Matcher,
-    part: &'a Part,
+    part: &'a GraphPart,
     /// A rising list of neighbours for each node and side.
     lists: &'a Lists<Id>,
     /// The corners still to place on each side.
@@ -125,7 +125,7 @@ struct Search<'a> {
     out: &'a mut Output,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Backtracker<'a> {
     #[inline]
     fn neighbours(&self, node: Id, side: usize) -> &'a [Id] {
         self.lists.of(node * self.quota.len() as Id + side as Id)
@@ -174,7 +174,7 @@ impl<'a> Search<'a> {
     /// The last step, in which each fitting candidate is a match.
     #[inline]
     fn finish(&mut self, depth: usize, candidates: &[Id]) {
-        let Step { tested, required, .. } = self.matcher.steps[depth];
+        let Placement { tested, required, .. } = self.matcher.steps[depth];
         let mut fitting =
             candidates.iter().filter(|&&node| self.marks[node as usize] & tested == required);
         if !self.matcher.only_counts {
@@ -194,7 +194,7 @@ impl<'a> Search<'a> {
 }
 
 /// Of the ways to write one match, takes the first by its names, which no partition changes.
-fn emit(placed: &[Id; MOST_CORNERS], matcher: &Matcher, part: &Part, out: &mut Output) {
+fn emit(placed: &[Id; MOST_CORNERS], matcher: &Matcher, part: &GraphPart, out: &mut Output) {
     let names = placed.map(|node| from_wire(part.name(node).bytes()));
     let names = names.each_ref().map(Text::from);
     let ranks = names

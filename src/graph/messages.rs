@@ -1,10 +1,8 @@
 //! In-mapper combining for the messages that nodes send along their links.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use std::ops::AddAssign;
 
 use super::names::small_number;
-use super::neighbours;
-use crate::bytes::scan::{self, LANES};
 use crate::task::{CombineOptions, Combiner, Output, Partial, Scope, Text};
 
 /// In-mapper combining for a mapper that also holds a node's links, which may be millions.
@@ -52,6 +50,15 @@ impl<M: Message> Messages<M> {
         Self { by_number: Vec::new(), indexed: 0, by_name: Combiner::new(options.combine) }
     }
 
+    /// `H{node} ← H{node} + amount`, or `emit(node, amount)` when the scope is `none`.
+    #[inline(always)]
+    pub fn add<T>(&mut self, node: Text, amount: T, out: &mut Output)
+    where
+        M: AddAssign<T>,
+    {
+        self.update(node, out, |message| *message += amount);
+    }
+
     /// Adds to the message for `node`, as [`Partial::MERGE`] would.
     #[inline(always)]
     pub fn update(&mut self, node: Text, out: &mut Output, change: impl FnOnce(&mut M)) {
@@ -68,45 +75,6 @@ impl<M: Message> Messages<M> {
         &mut self.by_number[number]
     }
 
-    /// Changes the message for each node in `links`, finding their ends a vector at a time.
-    #[inline]
-    pub fn update_all(&mut self, links: Text, out: &mut Output, change: impl Fn(&mut M)) {
-        let done = dispatch!(Level::new(), simd => self.update_most(simd, links, out, &change));
-        for node in neighbours(links.slice(done..links.len())) {
-            self.update(node, out, &change);
-        }
-        self.end_node(out);
-    }
-
-    /// Returns how far it came, which is all the way unless the buffer ends too soon.
-    #[inline(always)]
-    fn update_most<S: Simd>(
-        &mut self,
-        simd: S,
-        links: Text,
-        out: &mut Output,
-        change: &impl Fn(&mut M),
-    ) -> usize {
-        let mut start = 0;
-        for at in (0..=links.len()).step_by(LANES) {
-            let rest = links.slice(at..links.len());
-            let Some(window) = rest.window::<LANES>() else { break };
-            let spaces = scan::equal(u8x64::from_slice(simd, window), b' ');
-            let inside = scan::first_lanes(rest.len());
-            // Adding one sets the lane just past the list, if that is in this vector.
-            let mut ends = spaces & inside | inside.wrapping_add(1);
-            while ends != 0 {
-                let end = at + ends.trailing_zeros() as usize;
-                if end > start {
-                    self.update(links.slice(start..end), out, change);
-                }
-                start = end + 1;
-                ends &= ends - 1;
-            }
-        }
-        start.min(links.len())
-    }
-
     /// Marks the end of a node's links, where the scope `document` emits.
     #[inline]
     pub fn end_node(&mut self, out: &mut Output) {
@@ -114,7 +82,7 @@ impl<M: Message> Messages<M> {
     }
 
     /// Emits all that is held, as `node→message`.
-    pub fn finish(mut self, out: &mut Output) {
+    pub fn flush(mut self, out: &mut Output) {
         for number in in_byte_order(self.by_number.len()) {
             if !self.by_number[number].is_empty() {
                 out.emit((number, &self.by_number[number]));

@@ -50,7 +50,7 @@ impl<'a> Node<'a> {
     #[inline]
     pub fn check_is_adjacency_list(self) -> Result<()> {
         ensure!(
-            self.state.iter().all(|&byte| byte == b'\t') && self.name.position(b' ').is_none(),
+            matches!(*self.state, [] | [b'\t']) && self.name.position(b' ').is_none(),
             "this is not node→neighbour neighbour …, as adjacency_reduce writes it"
         );
         Ok(())

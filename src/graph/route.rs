@@ -5,17 +5,17 @@
 
 use std::cmp::Ordering;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::messages::{Message, MessageOptions, Messages};
-use super::rounds::{check_adjacency_line, emit_record};
-use super::to_wire;
-use crate::task::{Field, Output, Parse, Partial, Text};
+use super::{Node, name_and_weight, to_wire};
+use crate::table::Decimal;
+use crate::task::{Field, Output, Parse, Partial, Text, fail};
 
 /// Marks a node whose route changed in the last round. Only these have anything new to offer.
-const FRONTIER: &str = "new";
+pub const FRONTIER: &str = "new";
 /// The distance of a node that has not been reached.
-pub const UNREACHED: &str = "inf";
+pub const INFINITE: &str = "inf";
 
 /// Where a search starts.
 #[derive(clap::Args, Clone, Debug)]
@@ -38,7 +38,7 @@ pub struct SearchOptions {
 
 impl SearchOptions {
     /// Where a mapper keeps the best offer for each node.
-    pub fn offers<Distance: Field + Ord>(&self) -> Messages<Route<Distance>> {
+    pub fn offers<Length: Field + Ord + Default>(&self) -> Messages<Route<Length>> {
         if self.answer.paths {
             Messages::growing(self.messages)
         } else {
@@ -67,77 +67,71 @@ impl AnswerOptions {
     }
 }
 
-/// The best way to a node so far. The default is no way at all.
-pub struct Route<Distance> {
-    distance: Option<Distance>,
+/// How far a node is from the source.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Distance<Length> {
+    Finite(Length),
+    #[default]
+    Infinite,
+}
+
+impl<Length: Parse> Parse for Distance<Length> {
+    #[inline]
+    fn parse(text: Text) -> Result<Self> {
+        Ok(if *text == *INFINITE.as_bytes() { Self::Infinite } else { Self::Finite(text.parse()?) })
+    }
+}
+
+/// A way to a node; the default is none at all. Of two, the lesser is the shorter, or as short
+/// through a predecessor that sorts first. The offers of one round have the same number of hops.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Route<Length> {
+    pub distance: Distance<Length>,
     /// Each earlier node after a space. Empty without `--paths`.
     way: Box<[u8]>,
 }
 
-impl<Distance> Default for Route<Distance> {
-    fn default() -> Self {
-        Self { distance: None, way: Box::default() }
-    }
-}
-
-impl<Distance: Ord> Route<Distance> {
-    /// Takes the offer if it is shorter, or as short through a predecessor that sorts first.
-    /// The offers of one round all have the same number of hops.
+impl<Length: Ord> Route<Length> {
+    /// Becomes the offered route, if that is the lesser.
     #[inline]
-    pub fn consider(&mut self, distance: Distance, way: &[u8]) {
-        let is_better = self.distance.as_ref().is_none_or(|best| match distance.cmp(best) {
-            Ordering::Equal => !way.is_empty() && way < &*self.way,
-            order => order.is_lt(),
-        });
-        if is_better {
-            *self = Self { distance: Some(distance), way: way.into() };
+    pub fn keep_shorter(&mut self, length: Length, way: &[u8]) {
+        let distance = Distance::Finite(length);
+        if distance.cmp(&self.distance).then_with(|| compare_ways(way, &self.way)).is_lt() {
+            *self = Self { distance, way: way.into() };
         }
     }
 }
 
-impl<Distance: Ord + Parse + Field> Route<Distance> {
-    /// As [`consider`](Self::consider), for a message.
-    #[inline]
-    pub fn receive(&mut self, offer: Text) -> Result<()> {
-        let (distance, way) = distance_and_way(offer);
-        self.consider(distance.parse()?, &way);
-        Ok(())
-    }
+#[inline]
+fn compare_ways(offered: &[u8], held: &[u8]) -> Ordering {
+    if offered.is_empty() { Ordering::Equal } else { offered.cmp(held) }
+}
 
-    /// Emits `record`, which is `links→route`, with the shorter of that route and this one, and
-    /// tells whether it changed. In a tie the node's own stays, for it has fewer hops.
+impl<Length: Parse> Parse for Route<Length> {
     #[inline]
-    pub fn emit_shorter(&self, node: Text, record: Text, out: &mut Output) -> Result<bool> {
-        let [links, own_route] = record.fields();
-        let (own, _) = distance_and_way(own_route);
-        let is_shorter = match &self.distance {
-            Some(offered) => *own == *UNREACHED.as_bytes() || *offered < own.parse()?,
-            None => false,
-        };
-        if is_shorter {
-            emit_record(node, links, (self, FRONTIER), out);
-            out.count("changed", 1);
-        } else {
-            emit_record(node, links, own_route, out);
-        }
-        Ok(is_shorter)
+    fn parse(text: Text) -> Result<Self> {
+        let (distance, way) = distance_and_way(text);
+        let way = if way.is_empty() { Box::default() } else { way.bytes().into() };
+        Ok(Self { distance: Distance::Finite(distance.parse()?), way })
     }
 }
 
-impl<Distance: Field> Field for Route<Distance> {
+impl<Length: Field> Field for Route<Length> {
     #[inline]
     fn write(&self, line: &mut Vec<u8>) {
         match &self.distance {
-            Some(distance) => distance.write(line),
-            None => UNREACHED.write(line),
+            Distance::Finite(length) => length.write(line),
+            Distance::Infinite => INFINITE.write(line),
         }
         self.way.write(line);
     }
 }
 
-impl<Distance: Field + Ord> Partial for Route<Distance> {
+impl<Length: Field + Ord + Default> Partial for Route<Length> {
     const MERGE: Option<fn(&mut Self, Self)> = Some(|best, offer| {
-        offer.distance.into_iter().for_each(|distance| best.consider(distance, &offer.way));
+        if let Distance::Finite(length) = offer.distance {
+            best.keep_shorter(length, &offer.way);
+        }
     });
 
     #[inline]
@@ -147,40 +141,64 @@ impl<Distance: Field + Ord> Partial for Route<Distance> {
     }
 }
 
-impl<Distance: Field + Ord> Message for Route<Distance> {
+impl<Length: Field + Ord + Default> Message for Route<Length> {
     #[inline]
     fn is_empty(&self) -> bool {
-        self.distance.is_none()
+        self.distance == Distance::Infinite
     }
 }
 
-/// The two parts of a route's spelling.
+/// The two parts of a route, as it is written.
 #[inline]
 pub fn distance_and_way(route: Text<'_>) -> (Text<'_>, Text<'_>) {
     let end = route.position(b' ').unwrap_or(route.len());
     (route.slice(0..end), route.slice(end..route.len()))
 }
 
-/// A node's record, as a mapper reads it.
-pub struct Node<'a> {
-    /// As records spell it.
-    pub name: Text<'a>,
-    /// Its neighbours, unread.
-    pub links: Text<'a>,
-    /// Its route, unread.
-    pub route: Text<'a>,
-    /// Whether it has to make offers in this round.
-    pub is_frontier: bool,
+/// The distance in a record that a mapper has passed on.
+#[inline]
+pub fn distance_of<Length: Parse>(node: Node) -> Result<Distance<Length>> {
+    distance_and_way(node.state).0.parse()
 }
 
-/// Reads records, and in the first round starts the search.
-pub struct Search {
+/// A node's route, and whether it is on the frontier. `None` in the first round.
+#[inline]
+pub fn route_of(node: Node<'_>) -> Result<Option<(Text<'_>, bool)>> {
+    let [route, mark] = node.state.fields();
+    let is_frontier = *mark == *FRONTIER.as_bytes();
+    if !route.is_empty() && (is_frontier || mark.is_empty()) {
+        return Ok(Some((route, is_frontier)));
+    }
+    node.check_is_adjacency_list().map(|()| None)
+}
+
+/// The nodes of a weighted list, each with its weight. A weight that is missing or negative ends
+/// the task: round a negative cycle the distances would fall for ever.
+#[inline]
+pub fn weighted_neighbours(node: Node<'_>) -> impl Iterator<Item = (Text<'_>, Decimal)> {
+    let read = move |link| {
+        let (neighbour, weight) = name_and_weight(link)?;
+        let weight: Decimal = weight.parse()?;
+        ensure!(
+            !weight.is_negative(),
+            "the edge from {} to {link} has a negative weight",
+            node.name
+        );
+        Ok((neighbour, weight))
+    };
+    node.neighbours().map(move |link| {
+        read(link).unwrap_or_else(|error| fail(error.context(format!("node {:?}", node.name))))
+    })
+}
+
+/// What a mapper knows of the search.
+pub struct PathSearch {
     source: Vec<u8>,
     target: Option<Vec<u8>>,
     keeps_paths: bool,
 }
 
-impl Search {
+impl PathSearch {
     /// The search that these options describe.
     pub fn new(SearchOptions { start, answer, .. }: &SearchOptions) -> Self {
         Self {
@@ -190,32 +208,28 @@ impl Search {
         }
     }
 
-    /// A node without a route is given one: 0 for the source, and `inf` for the others. The
-    /// counters tell the script that the source and the target exist.
+    /// Whether the search starts at `node`.
     #[inline]
-    pub fn node<'a>(&self, line: Text<'a>, out: &mut Output) -> Result<Node<'a>> {
-        let [name, links, route, mark] = line.fields();
-        let is_frontier = *mark == *FRONTIER.as_bytes();
-        if !route.is_empty() && (is_frontier || mark.is_empty()) {
-            return Ok(Node { name, links, route, is_frontier });
-        }
-        check_adjacency_line(name, mark)?;
-        let is_source = *name == *self.source;
-        if is_source {
-            out.count("source found", 1);
-        }
-        if self.target.as_deref() == Some(&name) {
-            out.count("target found", 1);
-            out.count("target reached", is_source.into());
-        }
-        let route = Text::from(if is_source { "0" } else { UNREACHED });
-        Ok(Node { name, links, route, is_frontier: is_source })
+    pub fn is_source(&self, node: Node) -> bool {
+        *node.name == *self.source
     }
 
-    /// The distance of `node`, and the way that it offers to its neighbours.
+    /// Tells the script, in the first round, that the source and the target exist.
     #[inline]
-    pub fn onward<Distance: Parse>(&self, node: &Node) -> Result<(Distance, Vec<u8>)> {
-        let (distance, way) = distance_and_way(node.route);
+    pub fn report_if_named(&self, node: Node, out: &mut Output) {
+        if self.is_source(node) {
+            out.count("source found", 1);
+        }
+        if self.target.as_deref() == Some(&node.name) {
+            out.count("target found", 1);
+            out.count("target reached", self.is_source(node).into());
+        }
+    }
+
+    /// The length of a node's `route`, and the way that leads through the node to its neighbours.
+    #[inline]
+    pub fn onward<Length: Parse>(&self, node: Node, route: Text) -> Result<(Length, Vec<u8>)> {
+        let (distance, way) = distance_and_way(route);
         let way =
             if self.keeps_paths { [b" ", node.name.bytes(), &way].concat() } else { Vec::new() };
         Ok((distance.parse()?, way))

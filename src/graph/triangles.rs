@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::Part;
+use super::GraphPart;
 
 /// The counter of the sum of all clustering coefficients, in [`CLUSTERING_UNITS`].
 pub const CLUSTERING_COUNTER: &str = "clustering in billionths";
@@ -17,7 +17,7 @@ const ON_OTHER_SIDE: u8 = 2;
 ///
 /// A triangle is found from its lowest node, as two higher neighbours that are joined. With nodes
 /// in order of degree, that takes O(m^1.5) steps for m edges.
-pub fn count(part: &Part) -> Result<Vec<u64>> {
+pub fn count(part: &GraphPart) -> Result<Vec<u64>> {
     ensure!(part.corners() == 3, "the graph was partitioned for {} corners, not 3", part.corners());
     let sides: Vec<u8> = part.nodes().map(|node| part.side(node) as u8).collect();
     let reports_one_sided = part.quotas().len() > 1;

@@ -8,7 +8,7 @@ use itertools::{EitherOrBoth, Itertools};
 use super::store::{Index, Postings};
 use super::{DocId, Posting, Query};
 
-type Lists<'a> = BTreeMap<&'a str, &'a Postings>;
+type PostingsByTerm<'a> = BTreeMap<&'a str, &'a Postings>;
 
 /// Hands `take` each document that matches `query`, in the order of the ids.
 pub fn matching(
@@ -60,7 +60,7 @@ impl Set<'_> {
     }
 }
 
-fn evaluate<'a>(query: &Query, lists: &Lists<'a>) -> Result<Set<'a>> {
+fn evaluate<'a>(query: &Query, lists: &PostingsByTerm<'a>) -> Result<Set<'a>> {
     let all_of = |parts: &[Query], change: fn(Set<'a>) -> Set<'a>| {
         let sets = parts.iter().map(|part| evaluate(part, lists).map(change));
         sets.into_iter().fold_ok(Set::EVERYTHING, Set::and)
@@ -74,7 +74,7 @@ fn evaluate<'a>(query: &Query, lists: &Lists<'a>) -> Result<Set<'a>> {
 }
 
 /// The documents in which each term stands at its offset from one start.
-fn with_phrase<'a>(terms: &[(u32, String)], lists: &Lists<'a>) -> Result<Vec<DocId<'a>>> {
+fn with_phrase<'a>(terms: &[(u32, String)], lists: &PostingsByTerm<'a>) -> Result<Vec<DocId<'a>>> {
     let postings = |term: &str| Posting::each_in(lists[term].text());
     if let [(_, term)] = terms {
         return postings(term).map_ok(|posting| posting.doc).collect();

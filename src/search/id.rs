@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 
 use percent_encoding::{percent_decode, percent_encode_byte};
 
-use crate::task::{Field, Text};
+use crate::bytes::{Field, Padded, Text};
+use crate::sort::Prefix;
 
 /// The rank of a number of more than [`RANKED_DIGITS`] digits.
 const LONG_NUMBER: u64 = u64::MAX - 1;
@@ -40,15 +41,16 @@ impl<'a> DocId<'a> {
 
     /// Spells the id `plain` in `buffer`.
     #[inline]
-    pub fn encode(plain: Text, buffer: &'a mut Vec<u8>) -> Self {
-        buffer.clear();
-        for &byte in plain.iter() {
-            match byte {
-                b' ' | b':' | b'%' => percent_encode_byte(byte).write(buffer),
-                _ => buffer.push(byte),
+    pub fn encode(plain: Text, buffer: &'a mut Padded) -> Self {
+        buffer.fill(|buffer| {
+            for &byte in plain.iter() {
+                match byte {
+                    b' ' | b':' | b'%' => percent_encode_byte(byte).write(buffer),
+                    _ => buffer.push(byte),
+                }
             }
-        }
-        Self::new(Text::from(&*buffer))
+        });
+        Self::new(buffer.text())
     }
 
     /// As a posting spells it.
@@ -78,6 +80,16 @@ impl<'a> DocId<'a> {
     #[inline]
     pub(super) fn rank(self) -> u64 {
         self.rank
+    }
+
+    /// What a merge orders it by. Only a short number is told from all other ids by that alone.
+    #[inline]
+    pub(super) fn prefix(self) -> Prefix {
+        let rank = u128::from(self.rank) << 64;
+        match self.rank {
+            ..LONG_NUMBER => Prefix::new(rank | self.encoded.len() as u128, 0),
+            _ => Prefix::new(rank, usize::MAX),
+        }
     }
 
     /// The error for an id that was met twice.
@@ -208,7 +220,8 @@ fn ids_and_their_keys_sort_as_numbers_then_text() {
         bytes
     }
     for _ in 0..30_000 {
-        let (a, b, mut buffer_a, mut buffer_b) = (make(), make(), Vec::new(), Vec::new());
+        let (a, b, mut buffer_a, mut buffer_b) =
+            (make(), make(), Padded::default(), Padded::default());
         let id_a = DocId::encode(Text::from(&a), &mut buffer_a);
         let id_b = DocId::encode(Text::from(&b), &mut buffer_b);
         let expected = plain_order(&a).cmp(&plain_order(&b));

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use anyhow::Result;
 
+use super::posting::write_posting;
 use super::terms::STOPPED;
 use super::{DocId, PostingOptions, Terms};
 use crate::bytes::memory;
-use crate::bytes::scan::LANES;
+use crate::bytes::{Padded, pad};
 use crate::task::{CombineOptions, Field, Scope, Text, fail};
 use crate::text::documents::Document;
 use crate::text::{TextOptions, WordId};
@@ -26,7 +27,7 @@ pub struct Inverter {
     words: Vec<WordId>,
     documents: Vec<Held>,
     ids: Vec<u8>,
-    id_buffer: Vec<u8>,
+    id_buffer: Padded,
     /// For each term, its count and then its place in `inverted`; all zero between drains.
     places: Vec<u32>,
     inverted: Inverted,
@@ -69,15 +70,15 @@ impl Inverter {
             words: Vec::new(),
             documents: Vec::new(),
             ids: Vec::new(),
-            id_buffer: Vec::new(),
+            id_buffer: Padded::default(),
             places: Vec::new(),
             inverted: Inverted::default(),
         })
     }
 
-    /// Takes a document in.
+    /// Adds a posting of `document` to the list of each of its terms.
     #[inline]
-    pub fn add(&mut self, document: Document) {
+    pub fn add_postings_of(&mut self, document: Document) {
         let (first_word, id_start) = (self.words.len() as u32, self.ids.len() as u32);
         self.terms.append(document.text, &mut self.words);
         let id = DocId::encode(document.id, &mut self.id_buffer);
@@ -106,7 +107,7 @@ impl Inverter {
         for term in terms {
             let end = std::mem::take(&mut self.places[term as usize]) as usize;
             let term = self.terms.vocabulary.word(term);
-            take(PostingList { term, all: Block { inverted: &self.inverted, start, end } });
+            take(PostingList { term, all: PostingBlock { inverted: &self.inverted, start, end } });
             start = end;
         }
         self.words.clear();
@@ -133,7 +134,7 @@ impl Inverter {
             id(held).write(ids);
             id_edges.push(ids.len() as u32);
         }
-        ids.extend_from_slice(&[0; LANES]);
+        pad(ids);
     }
 
     /// Gives each term that occurs its first place, and returns those terms in byte order.
@@ -179,7 +180,7 @@ impl Inverter {
 pub struct PostingList<'a> {
     /// The term.
     pub term: Text<'a>,
-    all: Block<'a>,
+    all: PostingBlock<'a>,
 }
 
 impl<'a> PostingList<'a> {
@@ -191,14 +192,14 @@ impl<'a> PostingList<'a> {
 
     /// The postings in order, some hundreds at a time.
     #[inline]
-    pub fn blocks(&self) -> impl Iterator<Item = Block<'a>> {
+    pub fn blocks(&self) -> impl Iterator<Item = PostingBlock<'a>> {
         let mut rest = self.all;
         std::iter::from_fn(move || {
             let documents = rest.documents();
             let last = documents[..documents.len().min(BLOCK_OCCURRENCES)].last()?;
             let more = documents.iter().skip(BLOCK_OCCURRENCES).take_while(|&next| next == last);
             let end = rest.end.min(rest.start + BLOCK_OCCURRENCES + more.count());
-            let block = Block { end, ..rest };
+            let block = PostingBlock { end, ..rest };
             rest.start = end;
             Some(block)
         })
@@ -207,13 +208,13 @@ impl<'a> PostingList<'a> {
 
 /// One or more postings, written with spaces between them.
 #[derive(Clone, Copy)]
-pub struct Block<'a> {
+pub struct PostingBlock<'a> {
     inverted: &'a Inverted,
     start: usize,
     end: usize,
 }
 
-impl<'a> Block<'a> {
+impl<'a> PostingBlock<'a> {
     /// The least of its documents.
     #[inline]
     pub fn first_doc(&self) -> DocId<'a> {
@@ -233,19 +234,14 @@ impl<'a> Block<'a> {
     }
 }
 
-impl Field for Block<'_> {
+impl Field for PostingBlock<'_> {
     #[inline]
     fn write(&self, line: &mut Vec<u8>) {
         let mut start = self.start;
         for occurrences in self.documents().chunk_by(u32::eq) {
-            self.id(occurrences[0]).write(line);
-            line.push(b':');
-            occurrences.len().write(line);
             let positions = self.inverted.positions.get(start..start + occurrences.len());
-            for (number, position) in positions.into_iter().flatten().enumerate() {
-                line.push(if number == 0 { b':' } else { b',' });
-                position.write(line);
-            }
+            let positions = positions.unwrap_or_default();
+            write_posting(self.id(occurrences[0]), occurrences.len(), positions, line);
             line.push(b' ');
             start += occurrences.len();
         }

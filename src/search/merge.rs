@@ -1,13 +1,12 @@
 //! Joining the blocks of one term into one ordered posting list.
 
 use std::cmp::Ordering;
-use std::collections::BinaryHeap;
 
 use anyhow::Result;
 
 use super::{DocId, Posting};
-use crate::bytes::scan::LANES;
-use crate::task::{Text, Values, fail};
+use crate::sort::{Merge, Prefix, Source};
+use crate::task::{Padded, Text, Values, fail};
 
 /// Streams a term's postings in the order of their documents.
 ///
@@ -16,18 +15,36 @@ use crate::task::{Text, Values, fail};
 /// overlap and are merged, with at most one held for each time that a mapper emitted.
 #[derive(Default)]
 pub struct BlockMerger {
-    open: BinaryHeap<Box<Open>>,
-    #[expect(clippy::vec_box, reason = "they move to and from the heap, which swaps them often")]
-    spare: Vec<Box<Open>>,
+    open: Merge<OpenBlock>,
 }
 
 impl BlockMerger {
     /// Reads `first document's key→postings` values. Hands `take` runs of one or more postings.
     #[inline]
-    pub fn merge(&mut self, blocks: &mut Values, mut take: impl FnMut(Text)) {
+    pub fn each_run(&mut self, blocks: &mut Values, take: impl FnMut(Text)) {
+        self.merge(blocks, false, take);
+    }
+
+    /// The same, a posting at a time.
+    #[inline]
+    pub fn each_posting(&mut self, blocks: &mut Values, mut take: impl FnMut(Posting)) {
+        // Only a block that may be left out has to be read twice.
+        self.merge(blocks, blocks.skips_bad_records(), |postings| {
+            for posting in Posting::each_in(postings) {
+                take(posting.unwrap_or_else(|error| fail(error)));
+            }
+        });
+    }
+
+    #[inline]
+    fn merge(&mut self, blocks: &mut Values, checks_all: bool, mut take: impl FnMut(Text)) {
         blocks.each(|value| {
             let [_key, postings] = value.fields();
-            self.add(postings.slice(0..postings.trim_ascii_end().len()), &mut take)
+            let postings = postings.slice(0..postings.trim_ascii_end().len());
+            if checks_all {
+                Posting::each_in(postings).try_for_each(|posting| posting.map(drop))?;
+            }
+            self.add(postings, &mut take)
         });
         self.pass_on(None, &mut take);
     }
@@ -36,22 +53,22 @@ impl BlockMerger {
     fn add(&mut self, postings: Text, take: &mut impl FnMut(Text)) -> Result<()> {
         let first = Posting::parse(postings.split_once(b' ').map_or(postings, |(first, _)| first))?;
         // No later block holds a document before this one's first.
-        self.pass_on(Some(first.doc), take);
-        let mut block = self.spare.pop().unwrap_or_default();
-        block.fill(postings, first.doc);
-        self.open.push(block);
+        if !self.open.is_finished() {
+            self.pass_on(Some(first.doc), take);
+        }
+        self.open.add(|block| block.fill(postings, first.doc));
         Ok(())
     }
 
     /// Passes on the held postings that come before `limit`.
     fn pass_on(&mut self, limit: Option<DocId>, take: &mut impl FnMut(Text)) {
-        let is_due = |least: &Open| limit.is_none_or(|limit| is_before(least.head(), limit));
-        while self.open.peek().is_some_and(|least| is_due(least))
-            && let Some(mut block) = self.open.pop()
+        while !self.open.is_finished()
+            && let Some((block, second)) = self.open.two_least()
+            && limit.is_none_or(|limit| is_before(block.head(), limit))
         {
-            let next = self.open.peek().map(|other| other.head());
-            take(block.take_before(next.into_iter().chain(limit).min()));
-            if block.start < block.end { self.open.push(block) } else { self.spare.push(block) }
+            take(block.take_before(second.map(OpenBlock::head).into_iter().chain(limit).min()));
+            let has_more = block.start < block.postings.text().len();
+            self.open.moved_on(has_more);
         }
     }
 }
@@ -64,86 +81,70 @@ fn is_before(doc: DocId, limit: DocId) -> bool {
     }
 }
 
-/// A copy of a block, of which `start..end` is still to be passed on.
+/// A copy of a block, which is still to be passed on from `start`.
 #[derive(Default)]
-struct Open {
-    bytes: Vec<u8>,
+struct OpenBlock {
+    postings: Padded,
     start: usize,
-    end: usize,
     head_len: usize,
     head_rank: u64,
     last_start: usize,
 }
 
-impl Open {
+impl OpenBlock {
     #[inline]
     fn fill(&mut self, postings: Text, first: DocId) {
-        self.bytes.clear();
-        self.bytes.extend_from_slice(&postings);
-        self.bytes.extend_from_slice(&[0; LANES]);
-        (self.start, self.end) = (0, postings.len());
-        (self.head_len, self.head_rank) = (first.encoded().len(), first.rank());
+        self.postings.set(postings);
+        (self.start, self.head_len, self.head_rank) = (0, first.encoded().len(), first.rank());
         self.last_start = postings.iter().rposition(|&byte| byte == b' ').map_or(0, |at| at + 1);
     }
 
     #[inline]
     fn head(&self) -> DocId<'_> {
-        let encoded = Text::within(&self.bytes, self.start..self.start + self.head_len);
-        DocId::with_rank(self.head_rank, encoded)
-    }
-
-    #[inline]
-    fn doc_at(&self, start: usize) -> DocId<'_> {
-        let rest = Text::within(&self.bytes, start..self.end);
-        DocId::new(rest.split_once(b':').map_or(rest, |(doc, _)| doc))
+        DocId::with_rank(self.head_rank, self.key())
     }
 
     /// Takes the postings before `limit`, of which the head is one.
     #[inline]
     fn take_before(&mut self, limit: Option<DocId>) -> Text<'_> {
-        let from = self.start;
-        let Some(limit) = limit.filter(|&limit| !is_before(self.doc_at(self.last_start), limit))
-        else {
-            self.start = self.end;
-            return Text::within(&self.bytes, from..self.end);
+        let (postings, from) = (self.postings.text(), self.start);
+        let rest = |start| postings.slice(start..postings.len());
+        let doc_at =
+            |start| DocId::new(rest(start).split_once(b':').map_or(rest(start), |(doc, _)| doc));
+        let Some(limit) = limit.filter(|&limit| !is_before(doc_at(self.last_start), limit)) else {
+            self.start = postings.len();
+            return rest(from);
         };
         if self.head() == limit {
             fail(limit.repeated());
         }
-        while let Some(space) = Text::within(&self.bytes, self.start..self.end).position(b' ') {
+        while let Some(space) = rest(self.start).position(b' ') {
             self.start += space + 1;
-            let doc = self.doc_at(self.start);
+            let doc = doc_at(self.start);
             if !is_before(doc, limit) {
                 (self.head_len, self.head_rank) = (doc.encoded().len(), doc.rank());
                 break;
             }
         }
-        Text::within(&self.bytes, from..self.start - 1)
+        postings.slice(from..self.start - 1)
     }
 }
 
-/// The block with the least head is the greatest, and so on top of the heap.
-impl Ord for Open {
+impl Source for OpenBlock {
     #[inline]
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.head_rank.cmp(&self.head_rank).then_with(|| other.head().cmp(&self.head()))
+    fn key(&self) -> Text<'_> {
+        self.postings.text().slice(self.start..self.start + self.head_len)
     }
-}
 
-impl PartialOrd for Open {
     #[inline]
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
+    fn prefix(&self) -> Prefix {
+        self.head().prefix()
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        self.head().cmp(&other.head())
     }
 }
-
-impl PartialEq for Open {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Open {}
 
 #[test]
 fn overlapping_blocks_come_out_in_order() {
@@ -166,7 +167,7 @@ fn overlapping_blocks_come_out_in_order() {
         let mut take = |run: Text| runs.push(run.to_string());
         for block in mappers.iter().flat_map(|docs| docs.chunks(size)).sorted() {
             merger.add(Text::from(&list(block)), &mut take).unwrap();
-            assert!(merger.open.len() <= mappers.len());
+            assert!(merger.open.source_count() <= mappers.len());
         }
         merger.pass_on(None, &mut take);
         assert_eq!(runs.join(" "), list(&docs));

@@ -13,9 +13,9 @@ mod weight;
 
 pub use boolean::matching;
 pub use id::DocId;
-pub use inverter::{Block, Inverter, PostingList};
+pub use inverter::{Inverter, PostingBlock, PostingList};
 pub use merge::BlockMerger;
-pub use posting::{Posting, PostingOptions, PostingsIn};
+pub use posting::{ListRecord, Posting, PostingOptions, PostingsIn, TermCount};
 pub use query::{Query, Understood};
 pub use rank::{Ranking, RankingOptions, best};
 pub use terms::{Terms, with_retrieval_defaults};

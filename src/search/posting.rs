@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::DocId;
 use super::id::RANKED_DIGITS;
-use crate::task::{Field, Text};
+use crate::task::{Field, Output, Text};
 
 /// What a posting holds.
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
@@ -102,6 +102,74 @@ impl Field for Posting<'_> {
         if !self.positions.is_empty() {
             line.push(b':');
             self.positions.write(line);
+        }
+    }
+}
+
+/// A term's occurrences in one document.
+#[derive(Default)]
+pub struct TermCount {
+    pub frequency: u32,
+    /// Empty unless positions were asked for.
+    pub positions: Vec<u32>,
+}
+
+impl TermCount {
+    /// As a posting of `doc`.
+    #[inline]
+    pub fn posting(self, doc: DocId) -> impl Field {
+        CountedIn(doc, self)
+    }
+}
+
+struct CountedIn<'a>(DocId<'a>, TermCount);
+
+impl Field for CountedIn<'_> {
+    #[inline]
+    fn write(&self, line: &mut Vec<u8>) {
+        write_posting(self.0.encoded(), self.1.frequency as usize, &self.1.positions, line);
+    }
+}
+
+#[inline(always)]
+pub(super) fn write_posting(doc: Text, frequency: usize, positions: &[u32], line: &mut Vec<u8>) {
+    doc.write(line);
+    line.push(b':');
+    frequency.write(line);
+    for (number, position) in positions.iter().enumerate() {
+        line.push(if number == 0 { b':' } else { b',' });
+        position.write(line);
+    }
+}
+
+/// The record `term→posting posting …`, written as its postings come.
+pub struct ListRecord<'a> {
+    /// Until it has been written.
+    term: Option<Text<'a>>,
+}
+
+impl<'a> ListRecord<'a> {
+    /// Writes nothing yet.
+    #[inline]
+    pub fn new(term: Text<'a>) -> Self {
+        Self { term: Some(term) }
+    }
+
+    /// Writes one or more postings.
+    #[inline]
+    pub fn append(&mut self, postings: impl Field, out: &mut Output) {
+        match self.term.take() {
+            Some(term) => out.write((term, "")),
+            None => out.write(" "),
+        }
+        out.write(postings);
+    }
+
+    /// Ends the record, if it has a posting.
+    #[inline]
+    pub fn end(self, out: &mut Output) {
+        if self.term.is_none() {
+            out.emit("");
         }
     }
 }

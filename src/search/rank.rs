@@ -79,7 +79,7 @@ pub fn best(
         let idf = repeats as f64 * options.idf(&index.description, list.document_count());
         let mut rest = Posting::each_in(list.text());
         if let Some(Posting { doc, frequency, .. }) = rest.next().transpose()? {
-            cursors.push(Cursor { idf, doc, frequency, rest });
+            cursors.push(TermCursor { idf, doc, frequency, rest });
         }
     }
 
@@ -107,7 +107,7 @@ pub fn best(
 }
 
 /// A term's place in its postings.
-struct Cursor<'a> {
+struct TermCursor<'a> {
     idf: f64,
     doc: DocId<'a>,
     frequency: u32,
@@ -118,7 +118,7 @@ struct Cursor<'a> {
 /// one order, so that equal documents get equal scores.
 #[inline]
 fn next_document<'a>(
-    cursors: &mut Vec<Cursor<'a>>,
+    cursors: &mut Vec<TermCursor<'a>>,
     found: &mut Vec<(f64, f64)>,
 ) -> Result<Option<DocId<'a>>> {
     let Some(&doc) = cursors.iter().map(|cursor| &cursor.doc).min() else { return Ok(None) };

@@ -8,6 +8,8 @@ use crate::text::{Stopwords, TextOptions, Tokenizer, Vocabulary, WordFilter, Wor
 
 /// Stands for a stop word, which keeps its position so that a phrase cannot match across it.
 pub(super) const STOPPED: WordId = WordId::MAX;
+/// The most memory for known words while texts are taken one at a time.
+const CACHE_BYTES: usize = 75 << 20;
 
 /// Turns stems and English stop words on, unless the user has said otherwise.
 pub fn with_retrieval_defaults(mut options: TextOptions) -> TextOptions {
@@ -44,12 +46,21 @@ impl Terms {
             - words.iter().map(|word| usize::from(self.filter.is_stop_word(word))).sum::<usize>()
     }
 
-    /// The terms of `text`, each with the number of its word, from 1.
-    pub fn spelled(&mut self, text: &str) -> Vec<(u32, String)> {
-        let mut terms = Vec::new();
-        self.append(text.into(), &mut terms);
+    /// The terms of `text`, each with the number of its word, from 1. Stop words are left out.
+    #[inline]
+    pub fn of(&mut self, text: Text) -> impl Iterator<Item = (u32, Text<'_>)> {
+        if self.bytes_needed() > CACHE_BYTES {
+            self.forget();
+        }
+        let mut terms = Vec::with_capacity(64);
+        self.append(text, &mut terms);
         let kept = (1..).zip(terms).filter(|&(_, term)| term != STOPPED);
-        kept.map(|(position, term)| (position, self.vocabulary.word(term).to_string())).collect()
+        kept.map(|(position, term)| (position, self.vocabulary.word(term)))
+    }
+
+    /// The same, as strings.
+    pub fn spelled(&mut self, text: &str) -> Vec<(u32, String)> {
+        self.of(text.into()).map(|(position, term)| (position, term.to_string())).collect()
     }
 
     /// Appends one number for each word of `text`: its term's, or [`STOPPED`].

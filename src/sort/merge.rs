@@ -133,6 +133,12 @@ impl<S: Source> Merge<S> {
         self.winner.len() == FINISHED
     }
 
+    /// How many sources have a key left.
+    #[cfg(test)]
+    pub fn source_count(&self) -> usize {
+        self.sources.len() - self.finished.len()
+    }
+
     /// The source with the least key.
     #[inline]
     pub fn least(&mut self) -> Option<&mut S> {

@@ -7,9 +7,9 @@ use super::{Decimal, Summary};
 use crate::task::{Field, Partial};
 
 /// A [`Summary`] in 16 bytes, for as long as it fits them. It is written as one.
-pub struct RunningSum(State);
+pub struct RunningSum(Width);
 
-enum State {
+enum Width {
     Small { units: i64, count: u32, scale: u16 },
     Large(Box<Summary>),
 }
@@ -17,70 +17,95 @@ enum State {
 impl Default for RunningSum {
     #[inline]
     fn default() -> Self {
-        Self(State::Small { units: 0, count: 0, scale: 0 })
+        Self(Width::Small { units: 0, count: 0, scale: 0 })
+    }
+}
+
+/// What a mapper adds to a [`RunningSum`].
+#[derive(Clone, Copy)]
+pub struct SumAndCount<'a> {
+    pub sum: &'a Decimal,
+    pub count: u32,
+    /// Whether `sum` is a lone value that may be the least or the greatest.
+    pub keeps_range: bool,
+}
+
+impl SumAndCount<'_> {
+    #[inline(always)]
+    fn add_to(self, summary: &mut Summary) {
+        summary.sum += self.sum;
+        summary.count += u64::from(self.count);
+        if self.keeps_range {
+            summary.widen([self.sum; 2]);
+        }
+    }
+}
+
+impl AddAssign<SumAndCount<'_>> for RunningSum {
+    #[inline(always)]
+    fn add_assign(&mut self, more: SumAndCount) {
+        if let Width::Small { units, count, scale } = &mut self.0
+            && !more.keeps_range
+            && let Some((added, coarser)) = more.sum.to_i64_units()
+            && let Some(factor) = POWERS[..8].get(u32::from(*scale).wrapping_sub(coarser) as usize)
+            && let Some(sum) =
+                added.checked_mul(*factor as i64).and_then(|added| added.checked_add(*units))
+            && let Some(new_count) = count.checked_add(more.count)
+        {
+            (*units, *count) = (sum, new_count);
+        } else if let Width::Large(summary) = &mut self.0 {
+            more.add_to(summary);
+        } else if let Width::Small { count: 0, .. } = self.0
+            && !more.keeps_range
+            && let Some((units, scale)) = more.sum.to_i64_units()
+        {
+            self.0 = Width::Small { units, count: more.count, scale: scale as u16 };
+        } else {
+            self.rescale_or_grow(more.sum, more.count, more.keeps_range);
+        }
     }
 }
 
 impl RunningSum {
-    /// Adds one value.
-    #[inline(always)]
-    pub fn add(&mut self, value: &Decimal, keeps_range: bool) {
-        if let State::Small { units, count, scale } = &mut self.0
-            && !keeps_range
-            && let Some((more, coarser)) = value.to_i64_units()
-            && let Some(factor) = POWERS[..8].get(u32::from(*scale).wrapping_sub(coarser) as usize)
-            && let Some(sum) =
-                more.checked_mul(*factor as i64).and_then(|more| more.checked_add(*units))
-            && *count < u32::MAX
-        {
-            (*units, *count) = (sum, *count + 1);
-        } else if let State::Large(summary) = &mut self.0 {
-            summary.add(value, keeps_range);
-        } else if let State::Small { count: 0, .. } = self.0
-            && !keeps_range
-            && let Some((units, scale)) = value.to_i64_units()
-        {
-            self.0 = State::Small { units, count: 1, scale: scale as u16 };
-        } else {
-            self.rescale_or_grow(value, keeps_range);
-        }
-    }
-
     #[inline]
     fn merge(&mut self, other: Self) {
         match other.0 {
-            State::Small { units, count: 1, scale } => {
-                self.add(&Decimal::new(units.into(), scale.into()), false);
+            Width::Small { units, count, scale } => {
+                let sum = &Decimal::new(units.into(), scale.into());
+                *self += SumAndCount { sum, count, keeps_range: false };
             }
-            _ => self.merge_large(other),
+            Width::Large(more) => self.merge_large(&more),
         }
     }
 
     #[inline(never)]
-    fn merge_large(&mut self, other: Self) {
-        let [mut sum, more] = [std::mem::take(self), other].map(|sum| match sum.0 {
-            State::Small { units, count, scale } => {
-                Box::new(Summary::new(Decimal::new(units.into(), scale.into()), count.into()))
-            }
-            State::Large(summary) => summary,
-        });
-        sum.merge(&more, more.has_range()).expect("both keep a range, or neither");
-        self.0 = State::Large(sum);
+    fn merge_large(&mut self, more: &Summary) {
+        let mut summary = std::mem::take(self).into_summary();
+        summary.sum += &more.sum;
+        summary.count += more.count;
+        more.kept_range().into_iter().for_each(|range| summary.widen(range));
+        self.0 = Width::Large(summary);
     }
 
     #[inline(never)]
-    fn rescale_or_grow(&mut self, value: &Decimal, keeps_range: bool) {
-        let State::Small { units, count, scale } = self.0 else {
-            unreachable!("a large sum takes any value");
-        };
-        let mut summary = Summary::new(Decimal::new(units.into(), scale.into()), count.into());
-        summary.add(value, keeps_range);
-        self.0 = match (summary.sum().to_i64_units(), count.checked_add(1)) {
-            (Some((units, scale)), Some(count)) if !keeps_range => {
-                State::Small { units, count, scale: scale as u16 }
+    fn rescale_or_grow(&mut self, sum: &Decimal, count: u32, keeps_range: bool) {
+        let mut summary = std::mem::take(self).into_summary();
+        SumAndCount { sum, count, keeps_range }.add_to(&mut summary);
+        self.0 = match (summary.sum.to_i64_units(), u32::try_from(summary.count)) {
+            (Some((units, scale)), Ok(count)) if !keeps_range => {
+                Width::Small { units, count, scale: scale as u16 }
             }
-            _ => State::Large(Box::new(summary)),
+            _ => Width::Large(summary),
         };
+    }
+
+    fn into_summary(self) -> Box<Summary> {
+        match self.0 {
+            Width::Small { units, count, scale } => {
+                Box::new(Summary::new(Decimal::new(units.into(), scale.into()), count.into()))
+            }
+            Width::Large(summary) => summary,
+        }
     }
 }
 
@@ -88,19 +113,11 @@ impl Field for RunningSum {
     #[inline]
     fn write(&self, line: &mut Vec<u8>) {
         match &self.0 {
-            &State::Small { units, count, scale } => {
+            &Width::Small { units, count, scale } => {
                 (Decimal::new(units.into(), scale.into()), count).write(line)
             }
-            State::Large(summary) => summary.write(line),
+            Width::Large(summary) => summary.write(line),
         }
-    }
-}
-
-/// A value, and whether the least and the greatest are to be kept.
-impl AddAssign<(&Decimal, bool)> for RunningSum {
-    #[inline(always)]
-    fn add_assign(&mut self, (value, keeps_range): (&Decimal, bool)) {
-        self.add(value, keeps_range);
     }
 }
 
@@ -110,8 +127,8 @@ impl Partial for RunningSum {
     #[inline(always)]
     fn heap_bytes(&self) -> usize {
         match &self.0 {
-            State::Small { .. } => 0,
-            State::Large(summary) => size_of::<Summary>() + summary.heap_bytes(),
+            Width::Small { .. } => 0,
+            Width::Large(summary) => size_of::<Summary>() + summary.heap_bytes(),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The two ways to get a key's readings in order of time.
 
-use super::{ColumnOptions, LayoutOptions, TimeColumns, TimeOptions};
+use anyhow::Result;
+
+use super::{ColumnOptions, LayoutOptions, TimeColumns, TimeOptions, Timeline};
+use crate::task::{Text, fail};
 
 /// Who sorts by time.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -33,4 +36,36 @@ pub struct SecondarySortOptions {
     pub sort: SortOptions,
     #[command(flatten, next_help_heading = "Layout, told from each file unless given")]
     pub layout: LayoutOptions,
+}
+
+/// One key's readings, in order of time.
+pub struct Series<'a> {
+    key: Text<'a>,
+    timeline: Timeline,
+}
+
+impl<'a> Series<'a> {
+    /// Before the first reading.
+    #[inline]
+    pub fn new(key: Text<'a>) -> Self {
+        Self { key, timeline: Timeline::default() }
+    }
+
+    /// Fails unless `reading` is `sortable time→value`.
+    #[inline]
+    pub fn check(reading: Text) -> Result<()> {
+        super::time::start_of_given(reading).map(drop)
+    }
+
+    /// `sortable time→value` as `time→value`. An error means a bad record. Times that cannot be
+    /// compared end the task instead, since neither is more wrong than the other.
+    #[inline(always)]
+    pub fn as_given<'r>(&mut self, reading: Text<'r>) -> Result<Text<'r>> {
+        self.timeline.as_given(reading).map_err(|error| {
+            if Self::check(reading).is_ok() {
+                fail(error.context(format!("key {:?}", self.key)));
+            }
+            error
+        })
+    }
 }

@@ -48,8 +48,8 @@ impl MeanOptions {
 /// as the summary of itself.
 #[derive(Default)]
 pub struct Summary {
-    sum: Decimal,
-    count: u64,
+    pub sum: Decimal,
+    pub count: u64,
     range: Option<[Decimal; 2]>,
 }
 
@@ -59,16 +59,6 @@ impl Summary {
         Self { sum, count, range: None }
     }
 
-    #[inline]
-    pub(super) fn sum(&self) -> &Decimal {
-        &self.sum
-    }
-
-    #[inline]
-    pub(super) fn has_range(&self) -> bool {
-        self.range.is_some()
-    }
-
     /// Memory that it holds outside itself.
     #[inline(always)]
     pub(super) fn heap_bytes(&self) -> usize {
@@ -76,75 +66,27 @@ impl Summary {
         self.sum.heap_bytes() + self.range.as_ref().map_or(0, range_bytes)
     }
 
-    /// Adds one value.
-    #[inline(always)]
-    pub fn add(&mut self, value: &Decimal, keeps_range: bool) {
-        self.sum += value;
-        self.count += 1;
-        if keeps_range {
-            self.widen(value, value);
-        }
-    }
-
-    /// Adds the values of `other`.
+    /// The least and the greatest value, if they were kept.
     #[inline]
-    pub fn merge(&mut self, other: &Self, keeps_range: bool) -> Result<()> {
-        let count = self.count.checked_add(other.count).context("the count overflows 64 bits")?;
-        match other.range.as_ref() {
-            _ if !keeps_range => {}
-            Some([min, max]) => self.widen(min, max),
-            None => {
-                ensure!(
-                    other.count == 1,
-                    "no min and max: give the mapper and combiner the same --stat"
-                );
-                self.widen(&other.sum, &other.sum);
-            }
-        }
-        self.sum += &other.sum;
-        self.count = count;
-        Ok(())
+    pub fn range(&self) -> Result<[&Decimal; 2]> {
+        let range = self.kept_range().or((self.count == 1).then_some([&self.sum; 2]));
+        range.context("no min and max: give the mapper and combiner the same --stat")
     }
 
     #[inline]
-    fn widen(&mut self, low: &Decimal, high: &Decimal) {
+    pub(super) fn kept_range(&self) -> Option<[&Decimal; 2]> {
+        self.range.as_ref().map(<[_; 2]>::each_ref)
+    }
+
+    /// Makes its range hold another.
+    #[inline]
+    pub fn widen(&mut self, [low, high]: [&Decimal; 2]) {
         let [min, max] = self.range.get_or_insert_with(|| [low.clone(), high.clone()]);
         if low < min {
             min.clone_from(low);
         }
         if high > max {
             max.clone_from(high);
-        }
-    }
-
-    /// Whether it holds no value.
-    pub fn is_empty(&self) -> bool {
-        self.count == 0
-    }
-
-    /// These figures as fields. Only the mean is rounded, once, to the nearest floating-point number.
-    pub fn figures<'a>(&'a self, stats: &'a [Stat]) -> impl Field {
-        Figures(self, stats)
-    }
-}
-
-struct Figures<'a>(&'a Summary, &'a [Stat]);
-
-impl Field for Figures<'_> {
-    fn write(&self, line: &mut Vec<u8>) {
-        let Self(Summary { sum, count, range }, stats) = self;
-        let range = || range.as_ref().expect("the range is kept when it is asked for");
-        for (index, stat) in stats.iter().enumerate() {
-            if index > 0 {
-                line.push(b'\t');
-            }
-            match stat {
-                Stat::Count => count.write(line),
-                Stat::Sum => sum.write(line),
-                Stat::Min => range()[0].write(line),
-                Stat::Max => range()[1].write(line),
-                Stat::Mean => sum.divided_by(*count).write(line),
-            }
         }
     }
 }

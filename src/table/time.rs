@@ -287,7 +287,7 @@ impl Timeline {
     }
 }
 
-fn start_of_given(reading: Text) -> Result<usize> {
+pub(super) fn start_of_given(reading: Text) -> Result<usize> {
     let [time, _] = reading.fields();
     Ok(match (time.position(b' '), time.first()) {
         (Some(space), Some(b':' | b'=' | b'@' | b'A'..=b'Z' | b'a'..=b'z')) => space + 1,

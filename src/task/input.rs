@@ -96,6 +96,18 @@ impl Input {
         index.checked_sub(1).map_or(0, |previous| self.line_ends[previous] as usize + 1)
     }
 
+    /// Where a line's LF is, if the block has that line.
+    #[inline]
+    pub(super) fn end_of(&self, index: usize) -> Option<usize> {
+        self.line_ends.get(index).map(|&end| end as usize)
+    }
+
+    /// Some bytes of the block.
+    #[inline]
+    pub(super) fn text(&self, range: std::ops::Range<usize>) -> Text<'_> {
+        Text::within(&self.buffer, range)
+    }
+
     /// The number in the whole stream, from 1, of a line of the block.
     pub fn line_number(&self, index: usize) -> u64 {
         self.lines_before_block + index as u64 + 1

@@ -58,5 +58,5 @@ pub use split::Split;
 pub use values::Values;
 pub use wiring::{Key, in_map_task};
 
-pub use crate::bytes::{Field, Padded, Parse, Text, TextMap};
+pub use crate::bytes::{Field, Padded, Parse, Text, TextList, TextMap};
 pub(crate) use crate::bytes::{scan, short_number};

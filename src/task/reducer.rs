@@ -64,7 +64,8 @@ impl ReduceTask {
             }
             let key = held_key.set(key);
             let mut values = Values::new(&mut records, key);
-            reduce(key, &mut values, &mut self.out).with_context(|| format!("key {key:?}"))?;
+            reduce(key, &mut values, &mut self.out)
+                .map_err(|error| in_group(error, key.bytes()))?;
             while values.next().is_some() {}
         }
         records.bad_records.report(&mut self.out);
@@ -75,6 +76,11 @@ impl ReduceTask {
     pub fn out(&mut self) -> &mut Output {
         &mut self.out
     }
+}
+
+#[cold]
+fn in_group(error: anyhow::Error, key: &[u8]) -> anyhow::Error {
+    error.context(format!("key {:?}", Text::from(key)))
 }
 
 /// Streams only where the order is promised: a late record cannot be added to an emitted result.
@@ -95,12 +101,18 @@ fn in_order(encoding: Option<&'static Encoding>, key: Key) -> Result<Input> {
 }
 
 /// Catches a broken promise, such as a filter that changes keys in front of the reducer.
-#[inline]
+#[inline(always)]
 fn check_order(previous: Text, key: Text) -> Result<()> {
+    if previous < key { Ok(()) } else { check_order_with_tab(&previous, &key) }
+}
+
+#[cold]
+fn check_order_with_tab(previous: &[u8], key: &[u8]) -> Result<()> {
+    let (previous, key) = (Text::from(previous), Text::from(key));
     // Within a wider key, a TAB follows these fields and takes part in the order.
     let with_tab = |key: Text| [&key, &b"\t"[..]].concat();
     ensure!(
-        previous < key || with_tab(previous) < with_tab(key),
+        with_tab(previous) < with_tab(key),
         "the key {key:?} came after {previous:?}, although the job's settings promise sorted \
          input; does a combiner or a filter change the keys?"
     );

@@ -5,35 +5,48 @@ use anyhow::{Context, Result};
 use super::bad_records::BadRecords;
 use super::{Input, Parse, Text, fail};
 
+/// The lines that reach a reducer, less the blank ones.
 pub(super) struct SortedInput {
     input: Input,
+    /// The next line's number in the block, and its first byte.
     next: usize,
+    start: usize,
     pub bad_records: BadRecords,
 }
 
 impl SortedInput {
     pub fn new(input: Input, bad_records: BadRecords) -> Self {
-        Self { input, next: 0, bad_records }
+        Self { input, next: 0, start: 0, bad_records }
     }
 
-    /// The next line that is not blank.
     #[inline(always)]
     pub fn peek(&mut self) -> Option<Text<'_>> {
-        loop {
-            if self.next == self.input.line_count() && !self.next_block() {
-                return None;
-            }
-            if !matches!(*self.input.line(self.next), [] | [b'\t']) {
-                return Some(self.input.line(self.next));
-            }
-            self.next += 1;
+        let end = self.end_of_next()?;
+        Some(self.input.text(self.start..end))
+    }
+
+    #[inline(always)]
+    fn end_of_next(&mut self) -> Option<usize> {
+        match self.input.end_of(self.next) {
+            Some(end) if end > self.start + 1 => Some(end),
+            _ => self.pass_blank_lines(),
         }
     }
 
     #[cold]
-    fn next_block(&mut self) -> bool {
-        self.next = 0;
-        self.input.next_block().context("reading the input").unwrap_or_else(|error| fail(error))
+    fn pass_blank_lines(&mut self) -> Option<usize> {
+        loop {
+            if self.next == self.input.line_count() {
+                self.next = 0;
+                let has_block = self.input.next_block().context("reading the input");
+                has_block.unwrap_or_else(|error| fail(error)).then_some(())?;
+            }
+            if !matches!(*self.input.line(self.next), [] | [b'\t']) {
+                self.start = self.input.start_of(self.next);
+                return self.input.end_of(self.next);
+            }
+            self.next += 1;
+        }
     }
 }
 
@@ -42,13 +55,14 @@ impl SortedInput {
 pub struct Values<'a> {
     records: &'a mut SortedInput,
     key: Text<'a>,
+    packed_key: u128,
     pub(crate) is_done: bool,
 }
 
 impl<'a> Values<'a> {
     #[inline]
     pub(super) fn new(records: &'a mut SortedInput, key: Text<'a>) -> Self {
-        Self { records, key, is_done: false }
+        Self { records, key, packed_key: key.packed(), is_done: false }
     }
 
     /// The next value, borrowed until the next call: `while let Some(value) = values.next()`.
@@ -56,19 +70,19 @@ impl<'a> Values<'a> {
     #[inline(always)]
     #[expect(clippy::should_implement_trait, reason = "an Iterator cannot lend its items")]
     pub fn next(&mut self) -> Option<Text<'_>> {
-        let key = self.key;
-        let has_key = |line: Text| {
-            line.len() >= key.len()
-                && line.slice(0..key.len()) == key
-                && line.get(key.len()).is_none_or(|&byte| byte == b'\t')
-        };
-        self.is_done = self.is_done || !self.records.peek().is_some_and(has_key);
-        if self.is_done {
-            return None;
+        let (key, records) = (self.key, &mut *self.records);
+        if !self.is_done
+            && let Some(end) = records.end_of_next()
+            && let line = records.input.text(records.start..end)
+            && line.get(key.len()).map_or(line.len() == key.len(), |&byte| byte == b'\t')
+            && line.slice(0..key.len()).packed() == self.packed_key
+            && (key.len() <= 16 || line[16..key.len()] == key[16..])
+        {
+            (records.next, records.start) = (records.next + 1, end + 1);
+            return Some(line.slice(line.len().min(key.len() + 1)..line.len()));
         }
-        let line = self.records.input.line(self.records.next);
-        self.records.next += 1;
-        Some(line.slice(line.len().min(key.len() + 1)..line.len()))
+        self.is_done = true;
+        None
     }
 
     /// Adds up the counts that come first, under an empty key field: order inversion's marginal.
@@ -79,6 +93,7 @@ impl<'a> Values<'a> {
             let [marker, count] = value.fields();
             if !marker.is_empty() {
                 self.records.next -= 1;
+                self.records.start = self.records.input.start_of(self.records.next);
                 break;
             }
             match count.parse() {
@@ -133,7 +148,7 @@ impl<'a> Values<'a> {
     /// Marks the value that was handed over last as a bad record.
     #[cold]
     pub(crate) fn reject(&mut self, error: anyhow::Error) {
-        let SortedInput { input, next, bad_records } = self.records;
+        let SortedInput { input, next, bad_records, .. } = self.records;
         let index = *next - 1;
         let place = || format!("line {} of the sorted input", input.line_number(index));
         bad_records.reject(place, input.line(index), error);

@@ -18,13 +18,13 @@ const CACHE_BYTES: usize = 24 << 20;
 
 /// Turns pieces into words: segments, lower-cases, normalises, drops stop words and stems.
 pub struct Analyzer {
-    rules: Rules,
+    rules: PieceRules,
     /// Where each known piece's words are in `known_words`.
     known: TextMap<Range<u32>>,
     known_words: Words,
 }
 
-struct Rules {
+struct PieceRules {
     segments: bool,
     /// Finds the words within a piece.
     token_regex: Option<Regex>,
@@ -34,7 +34,7 @@ struct Rules {
 
 impl Analyzer {
     pub fn new(options: &TextOptions, token_regex: Option<Regex>) -> Result<Self> {
-        let rules = Rules {
+        let rules = PieceRules {
             segments: options.tokens == Tokens::Words && options.token_regex.is_none(),
             token_regex,
             keep_case: options.keep_case,
@@ -92,7 +92,7 @@ impl Analyzer {
     }
 }
 
-impl Rules {
+impl PieceRules {
     fn apply(&self, piece: Text, words: &mut Words) {
         if let Some(regex) = &self.token_regex {
             let found = regex.find_iter(&piece).map(|found| found.as_bytes().to_str_lossy());

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::{Tokens, Words};
-use crate::bytes::scan::{LANES, between, equal, first_lanes, push_positions};
+use crate::bytes::scan::{LANES, between, equal, first_lanes, load, push_positions};
 use crate::task::Text;
 
 /// Cuts `line` by `rule`, lower-casing ASCII letters if asked, and tells whether it was all ASCII.
@@ -49,16 +49,6 @@ fn cut_with<S: Simd>(
         words.retain(|word| word.iter().any(|&byte| byte != b'_'));
     }
     not_ascii == 0
-}
-
-#[inline(always)]
-fn load<S: Simd>(simd: S, text: Text) -> u8x64<S> {
-    if let Some(window) = text.window::<LANES>() {
-        return u8x64::from_slice(simd, window);
-    }
-    let mut padded = [0; LANES];
-    padded[..text.len()].copy_from_slice(&text);
-    u8x64::from_slice(simd, &padded)
 }
 
 /// UAX #29 within ASCII: letters, digits and `_` join; so do `'.:` between two letters and `'.,;`

@@ -61,19 +61,20 @@ pub trait DocumentMapper: Sized {
     fn close(self, _out: &mut Output) {}
 }
 
+/// A mapper's own options, and those that say how documents are kept.
 #[derive(clap::Args)]
-struct WithDocumentOptions<Own: clap::Args> {
+pub struct WithDocuments<Own: clap::Args> {
     #[command(flatten)]
-    own: Own,
+    pub options: Own,
     #[command(flatten)]
-    documents: DocumentOptions,
+    pub documents: DocumentOptions,
 }
 
 /// The whole of a [`DocumentMapper`]'s `main`.
 pub fn map<M: DocumentMapper>() {
-    task::mapper(M::ABOUT, |options: WithDocumentOptions<M::Options>, task| {
-        let mut hooks = M::setup(options.own)?;
-        task.each_document(&options.documents, |document, out| hooks.map(document, out))?;
+    task::mapper(M::ABOUT, |WithDocuments { options, documents }, task| {
+        let mut hooks = M::setup(options)?;
+        task.each_document(&documents, |document, out| hooks.map(document, out))?;
         hooks.close(task.out());
         Ok(())
     });

@@ -16,6 +16,8 @@ mod vocabulary;
 mod words;
 
 pub use context::{Context, Contexts, Piece};
+pub use each_document::WithDocuments;
+pub(crate) use each_text::Passage;
 pub use filter::WordFilter;
 pub use ngrams::{LONGEST_NGRAM, NgramOptions, Ngrams};
 pub use options::{TextOptions, Tokens};

@@ -14,7 +14,7 @@ use crate::task::Text;
 /// pieces, and all that need a stem or a stop list, go through the Unicode rules and their cache.
 pub struct Tokenizer {
     level: Level,
-    cut: Cut,
+    cut: Cutting,
     lower_case: bool,
     delete: Option<Regex>,
     analyzer: Analyzer,
@@ -23,7 +23,7 @@ pub struct Tokenizer {
 }
 
 /// What the pieces of a line are.
-enum Cut {
+enum Cutting {
     Rule(Tokens),
     /// What lies between blanks, for a regular expression that the analyzer runs on each.
     Blanks,
@@ -38,9 +38,9 @@ impl Tokenizer {
             options.token_regex.as_ref().map(compile).transpose().context("--token-regex")?;
         let is_cached = options.token_regex.as_deref().is_some_and(pattern::stays_between_blanks);
         let (cut, piece_regex) = match regex {
-            None => (Cut::Rule(options.tokens), None),
-            Some(regex) if is_cached => (Cut::Blanks, Some(regex)),
-            Some(regex) => (Cut::Matches(regex), None),
+            None => (Cutting::Rule(options.tokens), None),
+            Some(regex) if is_cached => (Cutting::Blanks, Some(regex)),
+            Some(regex) => (Cutting::Matches(regex), None),
         };
         Ok(Self {
             level: Level::new(),
@@ -60,7 +60,7 @@ impl Tokenizer {
         let Self { level, cut, lower_case, analyzer, pieces, words, .. } = self;
 
         match cut {
-            Cut::Rule(rule) => {
+            Cutting::Rule(rule) => {
                 let is_ascii = ascii::cut(*level, line, *rule, *lower_case, pieces);
                 if is_ascii && !analyzer.changes_ascii() {
                     return pieces;
@@ -70,8 +70,8 @@ impl Tokenizer {
                     ascii::cut(*level, line, Tokens::Whitespace, *lower_case, pieces);
                 }
             }
-            Cut::Blanks => _ = ascii::cut(*level, line, Tokens::Whitespace, false, pieces),
-            Cut::Matches(regex) => {
+            Cutting::Blanks => _ = ascii::cut(*level, line, Tokens::Whitespace, false, pieces),
+            Cutting::Matches(regex) => {
                 pieces.clear();
                 regex.find_iter(&line).for_each(|found| pieces.push(line.slice(found.range())));
             }

@@ -1,7 +1,6 @@
 //! The words of a line.
 
-use crate::bytes::scan::LANES;
-use crate::task::{Field, Text};
+use crate::bytes::{Field, Text, pad};
 
 /// A list of words in one reused buffer.
 #[derive(Default)]
@@ -57,7 +56,7 @@ impl Words {
     /// Lets the last words be loaded as quickly as the others.
     #[inline]
     pub(super) fn pad(&mut self) {
-        self.bytes.extend_from_slice(&[0; LANES]);
+        pad(&mut self.bytes);
     }
 
     pub(super) fn retain(&mut self, keep: impl Fn(Text) -> bool) {

@@ -1,6 +1,7 @@
 //! End-to-end tests.
 
 mod assignments;
+mod bad_records;
 mod check;
 mod check_ours;
 mod cluster;

@@ -13,8 +13,8 @@ mod part;
 mod partitioner;
 mod size;
 
-pub use part::Part;
-pub use partitioner::Partitioner;
+pub use part::GraphPart;
+pub use partitioner::EdgePartitioner;
 pub use size::{GraphSize, GroupOptions};
 
 /// A group's number, from 0.

@@ -6,15 +6,15 @@ use itertools::Itertools;
 use super::{Group, host_of};
 use crate::graph::lists::Lists;
 use crate::graph::{Id, Names, neighbours};
-use crate::task::{Text, Values};
+use crate::task::{Parse, Text, Values};
 
 /// The edges of one part. Its nodes are numbered from 0 by rising degree, so that a node has few
 /// higher neighbours even if it is a hub.
-pub struct Part {
+pub struct GraphPart {
     /// The groups of its corners, in order.
     corners: Vec<Group>,
     names: Names,
-    nodes: Vec<Node>,
+    nodes: Vec<PartNode>,
     /// Each node's neighbours with a lower number, in any order.
     pub(in crate::graph) lower: Lists<Id>,
     /// Those with a higher number, in rising order.
@@ -22,7 +22,7 @@ pub struct Part {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct PartNode {
     name: Id,
     group: Group,
     degree: u32,
@@ -33,7 +33,7 @@ struct Node {
 #[derive(Default)]
 struct Arrivals {
     names: Names,
-    nodes: Vec<Node>,
+    nodes: Vec<PartNode>,
     edges: Vec<[Id; 2]>,
 }
 
@@ -42,7 +42,7 @@ impl Arrivals {
     fn node(&mut self, name: Text, group: Group) -> Id {
         let name = self.names.id(name);
         if name as usize == self.nodes.len() {
-            self.nodes.push(Node { name, group, degree: 0, own_degree: 0 });
+            self.nodes.push(PartNode { name, group, degree: 0, own_degree: 0 });
         }
         name
     }
@@ -65,31 +65,41 @@ impl Arrivals {
     }
 }
 
-impl Part {
-    /// Reads the records of the part `key`. Nodes without a list only pass through, to `pass`.
-    pub fn read(key: Text, records: &mut Values, mut pass: impl FnMut(Text)) -> Result<Self> {
-        let group = |text: Text| Group::try_from(text.parse::<u32>().ok()?).ok();
+/// The key of a part: the groups of its corners.
+struct Corners(Vec<Group>);
+
+impl Parse for Corners {
+    fn parse(key: Text) -> Result<Self> {
         let corners: Option<Vec<_>> = key.split(b'.').map(group).collect();
-        let corners =
-            corners.filter(|corners| corners.len() > 1).context("no key of partition_map")?;
+        corners.filter(|corners| corners.len() > 1).map(Self).context("no key of partition_map")
+    }
+}
+
+fn group(text: Text) -> Option<Group> {
+    Group::try_from(text.parse::<u32>().ok()?).ok()
+}
+
+impl GraphPart {
+    /// Reads the records of one key, unless all are bad for it. Nodes without a list only pass
+    /// through, to `pass`.
+    pub fn read(records: &mut Values, mut pass: impl FnMut(Text)) -> Result<Option<Self>> {
+        let Some(Corners(corners)) = records.parsed_key() else { return Ok(None) };
         let mut arrivals = Arrivals::default();
-        while let Some(record) = records.next() {
+        records.each(|record| {
             let [row, column, lists] = record.fields();
             if row.is_empty() {
                 lists.split(b'\t').for_each(&mut pass);
-                continue;
+                return Ok(());
             }
             let groups = group(row)
                 .zip(group(column))
                 .filter(|(a, b)| corners.contains(a) && corners.contains(b));
             let (row, column) = groups.context("no record of partition_map")?;
-            arrivals.add(
-                lists,
-                [row, column],
-                corners == owner_of_edges(row, column, corners.len()),
-            );
-        }
-        Self::ranked(corners, arrivals)
+            let is_own = corners == owner_of_edges(row, column, corners.len());
+            arrivals.add(lists, [row, column], is_own);
+            Ok(())
+        });
+        Self::ranked(corners, arrivals).map(Some)
     }
 
     fn ranked(

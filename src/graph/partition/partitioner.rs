@@ -12,31 +12,31 @@ const ALL_BLOCKS: usize = 32 << 20;
 
 /// Collects edges in a block for each pair of groups, and sends a full block as one record to each
 /// part that needs it.
-pub struct Partitioner {
+pub struct EdgePartitioner {
     groups: usize,
     corners: usize,
     /// Row by row, for the group of the list's node.
-    blocks: Vec<Block>,
+    blocks: Vec<EdgeBlock>,
     without_list: Vec<Vec<u8>>,
     block_bytes: usize,
     lists_seen: u64,
 }
 
 #[derive(Clone, Default)]
-struct Block {
+struct EdgeBlock {
     lists: Vec<u8>,
     /// The number of the list that it ends with.
     open_list: u64,
 }
 
-impl Partitioner {
+impl EdgePartitioner {
     /// For shapes of two or more `corners`, and two or more `groups`.
     pub fn new(groups: Group, corners: usize) -> Self {
         let groups = usize::from(groups);
         Self {
             groups,
             corners,
-            blocks: vec![Block::default(); groups * groups],
+            blocks: vec![EdgeBlock::default(); groups * groups],
             without_list: vec![Vec::new(); groups],
             block_bytes: LONGEST_BLOCK.min(ALL_BLOCKS / (groups * groups)),
             lists_seen: 0,
@@ -126,7 +126,7 @@ fn parts_with(ends: [Group; 2], groups: Group, corners: usize) -> impl Iterator<
 
 #[test]
 fn numbered_and_long_names_spread_evenly() {
-    let partitioner = Partitioner::new(7, 3);
+    let partitioner = EdgePartitioner::new(7, 3);
     for prefix in ["", "https://example.org/a/long/path/"] {
         let name = |number| format!("{prefix}{number}");
         let sizes =

@@ -11,7 +11,7 @@ mod tests;
 mod tokens;
 
 use anyhow::{Error, Result, ensure};
-use tokens::{Kind, Token};
+use tokens::{Token, TokenKind};
 
 use super::Terms;
 
@@ -64,7 +64,7 @@ impl Understood<Query> {
         let tokens = tokens::cut(text)?;
         let mut parser = Parser { text, tokens, next: 0, terms, has_positions, notes: Vec::new() };
         let query = parser.any(0)?;
-        if parser.peek() != Kind::End {
+        if parser.peek() != TokenKind::End {
             return Err(parser.mistake(parser.next, "this bracket closes nothing"));
         }
         Ok(Self { query: query.unwrap_or(Query::Or(Vec::new())), notes: parser.notes })
@@ -103,7 +103,7 @@ struct Parser<'a> {
 impl Parser<'_> {
     fn any(&mut self, depth: usize) -> Result<Option<Query>> {
         let mut parts = Vec::from_iter(self.all(depth)?);
-        while self.accept(Kind::Or) {
+        while self.accept(TokenKind::Or) {
             parts.extend(self.all(depth)?);
         }
         Ok(joined(parts, Query::Or))
@@ -111,8 +111,8 @@ impl Parser<'_> {
 
     fn all(&mut self, depth: usize) -> Result<Option<Query>> {
         let mut parts = Vec::from_iter(self.operand(depth)?);
-        while !matches!(self.peek(), Kind::Or | Kind::Close | Kind::End) {
-            self.accept(Kind::And);
+        while !matches!(self.peek(), TokenKind::Or | TokenKind::Close | TokenKind::End) {
+            self.accept(TokenKind::And);
             parts.extend(self.operand(depth)?);
         }
         Ok(joined(parts, Query::And))
@@ -125,25 +125,25 @@ impl Parser<'_> {
         }
         self.next += 1;
         match kind {
-            Kind::Not => Ok(self.operand(depth + 1)?.map(|part| Query::Not(part.into()))),
-            Kind::Open => {
+            TokenKind::Not => Ok(self.operand(depth + 1)?.map(|part| Query::Not(part.into()))),
+            TokenKind::Open => {
                 let inside = self.any(depth + 1)?;
-                let is_closed = self.accept(Kind::Close);
+                let is_closed = self.accept(TokenKind::Close);
                 if is_closed {
                     Ok(inside)
                 } else {
                     Err(self.mistake(at, "this bracket is never closed"))
                 }
             }
-            Kind::Word | Kind::Quoted => self.phrase(at),
-            Kind::And | Kind::Or | Kind::Close | Kind::End => {
+            TokenKind::Word | TokenKind::Quoted => self.phrase(at),
+            TokenKind::And | TokenKind::Or | TokenKind::Close | TokenKind::End => {
                 Err(self.mistake(at, "expected a word, a phrase, NOT or an opening bracket"))
             }
         }
     }
 
     fn phrase(&mut self, at: usize) -> Result<Option<Query>> {
-        let is_quoted = self.tokens[at].kind == Kind::Quoted;
+        let is_quoted = self.tokens[at].kind == TokenKind::Quoted;
         let written = &self.text[self.tokens[at].place.clone()];
         let words = tokens::unquoted(written);
         let terms = self.terms.spelled(words);
@@ -179,11 +179,11 @@ impl Parser<'_> {
         }
     }
 
-    fn peek(&self) -> Kind {
+    fn peek(&self) -> TokenKind {
         self.tokens[self.next].kind
     }
 
-    fn accept(&mut self, kind: Kind) -> bool {
+    fn accept(&mut self, kind: TokenKind) -> bool {
         // Keep the branch: optimised by Rust 1.95, `next += usize::from(is_next)` lost its store.
         if self.peek() != kind {
             return false;

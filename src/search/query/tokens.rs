@@ -10,7 +10,7 @@ const QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 const CONTEXT: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     And,
     Or,
     Not,
@@ -23,24 +23,27 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// Its bytes in the query, quotes included.
     pub place: Range<usize>,
 }
 
-/// The tokens of `query`, the last of which is [`Kind::End`].
+/// The tokens of `query`, the last of which is [`TokenKind::End`].
 pub fn cut(query: &str) -> Result<Vec<Token>> {
     let mut tokens = Vec::new();
     let mut rest = query.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = query.len() - rest.len();
         let (kind, len) = match first {
-            '(' => (Kind::Open, 1),
-            ')' => (Kind::Close, 1),
+            '(' => (TokenKind::Open, 1),
+            ')' => (TokenKind::Close, 1),
             _ if QUOTES.contains(&first) => {
                 let closing = rest.match_indices(QUOTES).nth(1);
                 let unclosed = || mistake(query, start, "this quote is never closed");
-                (Kind::Quoted, closing.map(|(at, quote)| at + quote.len()).ok_or_else(unclosed)?)
+                (
+                    TokenKind::Quoted,
+                    closing.map(|(at, quote)| at + quote.len()).ok_or_else(unclosed)?,
+                )
             }
             _ => {
                 let ends = |next: char| {
@@ -53,18 +56,18 @@ pub fn cut(query: &str) -> Result<Vec<Token>> {
         tokens.push(Token { kind, place: start..start + len });
         rest = rest[len..].trim_start();
     }
-    tokens.push(Token { kind: Kind::End, place: query.len()..query.len() });
+    tokens.push(Token { kind: TokenKind::End, place: query.len()..query.len() });
     Ok(tokens)
 }
 
 /// In any letter case: read as a word, the `or` of `cat or dog` would ask for both animals.
-fn kind_of(word: &str) -> Kind {
-    let operators = [("AND", Kind::And), ("OR", Kind::Or), ("NOT", Kind::Not)];
+fn kind_of(word: &str) -> TokenKind {
+    let operators = [("AND", TokenKind::And), ("OR", TokenKind::Or), ("NOT", TokenKind::Not)];
     let found = operators.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
-    found.map_or(Kind::Word, |(_, kind)| kind)
+    found.map_or(TokenKind::Word, |(_, kind)| kind)
 }
 
-/// What is between the quotes of a [`Kind::Quoted`].
+/// What is between the quotes of a [`TokenKind::Quoted`].
 pub fn unquoted(quoted: &str) -> &str {
     quoted.trim_matches(QUOTES)
 }

@@ -22,7 +22,7 @@ pub struct Description {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Manifest {
+pub struct IndexManifest {
     format: u64,
     #[serde(flatten)]
     pub description: Description,
@@ -35,7 +35,7 @@ pub struct StoredFile {
     pub bytes: u64,
 }
 
-impl Manifest {
+impl IndexManifest {
     pub fn new(description: Description, files: Vec<StoredFile>) -> Self {
         Self { format: FORMAT, description, files }
     }

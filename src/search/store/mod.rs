@@ -16,7 +16,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 pub use lengths::Lengths;
 pub use manifest::Description;
-use manifest::{Manifest, StoredFile};
+use manifest::{IndexManifest, StoredFile};
 use pages::{Lines, SortedFile, checksum};
 
 use crate::task::Text;
@@ -31,7 +31,7 @@ pub fn seal(folder: &Path, description: Description) -> Result<()> {
     let names = [DOCUMENTS.to_owned()].into_iter().chain(part_names(folder)?);
     let measure =
         |name| anyhow::Ok(StoredFile { bytes: folder.join(&name).metadata()?.len(), name });
-    let manifest = Manifest::new(description, names.map(measure).try_collect()?);
+    let manifest = IndexManifest::new(description, names.map(measure).try_collect()?);
     let json = serde_json::to_string_pretty(&manifest)? + "\n";
 
     let mut table = BufWriter::new(File::create(folder.join(PAGES))?);
@@ -80,7 +80,7 @@ impl Index {
         let mut stored = [0; 4];
         table.read_exact_at(&mut stored, 0).context(PAGES)?;
         ensure!(stored == checksum(&[json]), "{MANIFEST} does not match its checksum");
-        let manifest: Manifest = serde_json::from_slice(json).context(MANIFEST)?;
+        let manifest: IndexManifest = serde_json::from_slice(json).context(MANIFEST)?;
 
         let (mut files, mut table_len) = (Vec::new(), stored.len() as u64);
         for file in manifest.files {
