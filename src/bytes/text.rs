@@ -57,7 +57,9 @@ impl<'a> Text<'a> {
     /// A part of this text.
     #[inline]
     pub fn slice(self, range: Range<usize>) -> Self {
-        assert!(range.start <= range.end && range.end <= self.len);
+        // Two checks compile to fewer instructions than one with `&&`.
+        assert!(range.start <= range.end);
+        assert!(range.end <= self.len, "a part of a text lies within it");
         Self::within(self.with_tail, range)
     }
 

@@ -122,16 +122,16 @@ impl<V: Partial> Combiner<V> {
     #[inline(always)]
     fn update_now(&mut self, key: Text, out: &mut Output, change: impl FnOnce(&mut V)) {
         let Some(partial) = self.map.get_mut(key) else {
-            return self.update_new(key.detached(), out, change);
+            let mut partial = V::default();
+            change(&mut partial);
+            return self.add_new(key.detached(), partial, out);
         };
         let growth = growth_of(partial, change);
         self.count_growth(growth, out);
     }
 
     #[inline(never)]
-    fn update_new(&mut self, key: Text, out: &mut Output, change: impl FnOnce(&mut V)) {
-        let mut partial = V::default();
-        change(&mut partial);
+    fn add_new(&mut self, key: Text, partial: V, out: &mut Output) {
         if self.scope == Scope::None {
             return out.emit((key, partial));
         }

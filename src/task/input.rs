@@ -81,7 +81,7 @@ impl Input {
 
     /// The lines of the block, without their LFs.
     #[inline]
-    pub fn lines(&self) -> impl Iterator<Item = Text<'_>> {
+    pub fn lines(&self) -> impl ExactSizeIterator<Item = Text<'_>> {
         let mut start = 0;
         self.line_ends.iter().map(move |&end| {
             let line = Text::within(&self.buffer, start..end as usize);

@@ -94,13 +94,16 @@ impl MapTask {
             if is_sound {
                 look_ahead(reader, input);
             }
-            for (index, line) in input.lines().enumerate() {
+            let mut lines = input.lines();
+            while let Some(line) = lines.next() {
                 let checked = if is_sound { Ok(()) } else { encoding::check(&line) };
                 if let Err(error) = checked.and_then(|()| map(reader, line, out)) {
+                    let index = input.line_count() - lines.len() - 1;
                     let place = || split::locate(input.line_number(index));
                     bad_records.reject(place, input.line(index), error);
                 }
             }
+            drop(lines);
             next_block(input);
         }
         Ok(())

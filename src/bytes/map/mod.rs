@@ -129,8 +129,13 @@ impl<V> TextMap<V> {
 
     #[inline(always)]
     pub(crate) fn get_sought(&mut self, key: Sought) -> Option<&mut V> {
-        let index = self.find(key).ok()?;
-        Some(&mut self.slots[index].value)
+        // With an index of its own, the short key's path needs no second check of it.
+        if key.long.is_empty() {
+            let index = self.find(key).ok()?;
+            return Some(&mut self.slots[index].value);
+        }
+        let index = self.find_long(key.packed.0[1], key.hash, key.long).ok()?;
+        self.slots.get_mut(index).map(|slot| &mut slot.value)
     }
 
     /// The memory needed to take one more key, which counts old and new slots if it must grow.
