@@ -4,18 +4,27 @@
 
 #![deny(unsafe_code)]
 
-mod bytes;
-mod classroom;
-pub mod cli;
-pub mod cooccur;
-pub mod driver;
 pub mod graph;
-pub mod jobs;
-mod local;
-pub mod logarithm;
-pub mod search;
-pub mod sort;
 pub mod table;
 pub mod task;
 pub mod text;
+
+// Public only for this package's own executables.
+#[doc(hidden)]
+pub mod cli;
+#[doc(hidden)]
+pub mod cooccur;
+#[doc(hidden)]
+pub mod jobs;
+#[doc(hidden)]
+pub mod logarithm;
+#[doc(hidden)]
+pub mod search;
+#[doc(hidden)]
 pub mod top;
+
+mod bytes;
+mod classroom;
+mod driver;
+mod local;
+mod sort;

@@ -69,7 +69,6 @@ impl NeighbourOptions {
 
 /// The options of every mapper here.
 #[derive(clap::Args, Clone, Debug)]
-#[expect(missing_docs, reason = "clap would show them as help")]
 pub struct MapOptions {
     #[command(flatten)]
     pub neighbours: NeighbourOptions,

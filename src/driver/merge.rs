@@ -9,8 +9,8 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 
+use crate::bytes::scan::LANES;
 use crate::sort::{Merge, Source};
-use crate::task::scan::LANES;
 use crate::task::{Input, Text};
 
 const BLOCK_LEN: usize = 256 << 10;

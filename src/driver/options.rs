@@ -55,7 +55,6 @@ pub struct JobOptions {
     pub properties: Vec<String>,
 
     #[command(flatten)]
-    #[expect(missing_docs, reason = "clap would show it as help")]
     pub read: ReadOptions,
 
     /// On Hadoop: where on the cluster the job makes its work folder

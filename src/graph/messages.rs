@@ -10,7 +10,6 @@ use crate::task::{CombineOptions, Combiner, Output, Partial, Scope, Text};
 #[command(mut_arg("combine_memory", |option| option.default_value("110")))]
 pub struct MessageOptions {
     #[command(flatten)]
-    #[expect(missing_docs, reason = "clap would show it as help")]
     pub combine: CombineOptions,
 }
 

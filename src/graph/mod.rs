@@ -2,35 +2,53 @@
 //!
 //! Every graph job starts with `adjacency_map` and `adjacency_reduce`, which leave one line
 //! `node→neighbour neighbour …` for each node. Neighbours are in byte order and occur once. With
-//! `--weighted` each is `name:weight`. Names are spelled by [`to_wire`].
+//! `--weighted` each is `name:weight`. In a name, a space is `%20` and `%` is `%25`.
 
 mod combiner;
 mod each_edge;
 mod file;
+#[doc(hidden)]
 pub mod forest;
+#[doc(hidden)]
 pub mod label;
 mod lists;
 mod matcher;
+#[doc(hidden)]
 pub mod messages;
 mod names;
 mod node;
 mod options;
 mod partition;
 mod pattern;
+#[doc(hidden)]
 pub mod rank;
+#[doc(hidden)]
 pub mod route;
+#[doc(hidden)]
 pub mod teleport;
+#[doc(hidden)]
 pub mod triangles;
 mod union;
 mod wire;
 
-pub use combiner::EdgeCombiner;
-pub use file::{Item, Layout, OwnLists, Reader, ReaderOptions};
-pub use matcher::Matcher;
-pub use names::{Id, Names};
-pub use node::{Inbox, Node, is_record};
-pub use options::{Direction, DirectionOptions, Format, GraphOptions, MemoryOptions};
-pub use partition::{EdgePartitioner, GraphPart, GraphSize, GroupOptions};
-pub use pattern::{Pattern, PatternOptions};
-pub use union::Union;
-pub use wire::{Shown, Sortable, from_wire, list_len, name_and_weight, neighbours, to_wire};
+pub use file::{Item, ReaderOptions};
+pub use node::{Inbox, Node};
+pub use options::{Format, GraphOptions};
+pub use wire::Shown;
+
+// Public only for this package's own executables.
+#[doc(hidden)]
+pub use {
+    combiner::EdgeCombiner,
+    matcher::Matcher,
+    node::is_record,
+    options::{Direction, DirectionOptions, MemoryOptions},
+    partition::{EdgePartitioner, GraphPart, GraphSize, GroupOptions},
+    pattern::PatternOptions,
+    union::Union,
+    wire::{Sortable, list_len, neighbours, to_wire},
+};
+
+pub(crate) use file::{Layout, OwnLists, Reader};
+use names::{Id, Names};
+pub(crate) use wire::{from_wire, name_and_weight};

@@ -1,7 +1,7 @@
 //! Numbers for the nodes that one task has met.
 
 use crate::bytes::memory;
-use crate::task::{Text, short_number};
+use crate::bytes::{Text, short_number};
 use crate::text::Vocabulary;
 
 /// Most published graphs number their nodes. Numbers below this index an array, which stays in

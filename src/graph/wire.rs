@@ -19,7 +19,7 @@ pub fn to_wire(name: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// The name that [`to_wire`] was given.
+/// The name that `to_wire` was given.
 #[inline]
 pub fn from_wire(name: &[u8]) -> Cow<'_, [u8]> {
     if name.contains(&b'%') {

@@ -3,8 +3,8 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use memchr::memmem;
 
+use crate::bytes::scan::{LANES, equal};
 use crate::task::Text;
-use crate::task::scan::{LANES, equal};
 
 /// A line, with its LF, and where its key ends.
 #[derive(Clone, Copy, Debug)]

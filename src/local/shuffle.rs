@@ -11,9 +11,9 @@ use anyhow::Result;
 use super::comparator::Comparator;
 use super::cut::{CutLine, Joiner, KeyCutter};
 use super::feed::Sink;
+use crate::bytes::scan::LANES;
 use crate::sort::{Merger, Record};
 use crate::task::Text;
-use crate::task::scan::LANES;
 
 /// Lines are passed on in blocks of about this many bytes.
 pub(super) const BLOCK_LEN: usize = 128 << 10;

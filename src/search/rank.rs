@@ -8,6 +8,8 @@ use itertools::Itertools;
 
 use super::store::{Description, Index};
 use super::{DocId, Posting, PostingsIn};
+use crate::bytes::Text;
+use crate::sort::{Merge, Prefix, Source};
 
 /// A formula for the score of a document.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -83,6 +85,7 @@ pub fn best(
         }
     }
 
+    let mut cursors = Merge::new(cursors);
     let per_length = index.description.documents as f64 / index.description.total_length as f64;
     let mut lengths = index.lengths()?;
     let mut kept = BinaryHeap::<(Reverse<Score>, DocId)>::new();
@@ -114,25 +117,37 @@ struct TermCursor<'a> {
     rest: PostingsIn<'a>,
 }
 
+impl Source for TermCursor<'_> {
+    fn key(&self) -> Text<'_> {
+        self.doc.encoded()
+    }
+
+    #[inline]
+    fn prefix(&self) -> Prefix {
+        self.doc.prefix()
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        self.doc.cmp(&other.doc)
+    }
+}
+
 /// Moves past the least document, and leaves in `found` the `(idf, tf)` of its terms. They keep
 /// one order, so that equal documents get equal scores.
 #[inline]
 fn next_document<'a>(
-    cursors: &mut Vec<TermCursor<'a>>,
+    cursors: &mut Merge<TermCursor<'a>>,
     found: &mut Vec<(f64, f64)>,
 ) -> Result<Option<DocId<'a>>> {
-    let Some(&doc) = cursors.iter().map(|cursor| &cursor.doc).min() else { return Ok(None) };
+    let Some(doc) = cursors.least().map(|cursor| cursor.doc) else { return Ok(None) };
     found.clear();
-    let mut has_ended = false;
-    for cursor in cursors.iter_mut().filter(|cursor| cursor.doc == doc) {
+    while let Some(cursor) = cursors.least().filter(|cursor| cursor.doc == doc) {
         found.push((cursor.idf, f64::from(cursor.frequency)));
-        match cursor.rest.next().transpose()? {
-            Some(next) => (cursor.doc, cursor.frequency) = (next.doc, next.frequency),
-            None => has_ended = true,
+        let next = cursor.rest.next().transpose()?;
+        if let Some(next) = next {
+            (cursor.doc, cursor.frequency) = (next.doc, next.frequency);
         }
-    }
-    if has_ended {
-        cursors.retain(|cursor| cursor.doc != doc);
+        cursors.moved_on(next.is_some());
     }
     Ok(Some(doc))
 }

@@ -18,12 +18,12 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use lines::{SortedLines, sort_lines};
+pub use lines::sort_lines;
 pub use merge::{Merge, Prefix, Source};
 pub use merger::Merger;
 pub use record::Record;
 pub use run::Run;
-pub use store::{RunWriter, Store};
+pub use store::Store;
 
 use std::io;
 

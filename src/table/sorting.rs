@@ -24,7 +24,6 @@ pub struct SortOptions {
 
 /// The options of secondary sort, for the job and for its mapper.
 #[derive(clap::Args, Clone, Debug)]
-#[expect(missing_docs, reason = "clap would show it as help")]
 pub struct SecondarySortOptions {
     #[command(flatten)]
     pub columns: ColumnOptions,

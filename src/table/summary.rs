@@ -7,7 +7,6 @@ use crate::task::{Field, Parse, Text};
 
 /// A figure about the values of one key.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
-#[expect(missing_docs, reason = "the names say it, and clap would show it as help")]
 pub enum Stat {
     Count,
     Sum,

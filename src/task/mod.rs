@@ -27,8 +27,7 @@
 
 mod bad_records;
 mod combiner;
-#[doc(hidden)]
-pub mod encoding;
+pub(crate) mod encoding;
 mod exit;
 mod hooks;
 mod input;

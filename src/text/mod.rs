@@ -15,13 +15,16 @@ mod tokenizer;
 mod vocabulary;
 mod words;
 
-pub use context::{Context, Contexts, Piece};
+pub use context::Context;
 pub use each_document::WithDocuments;
-pub(crate) use each_text::Passage;
-pub use filter::WordFilter;
-pub use ngrams::{LONGEST_NGRAM, NgramOptions, Ngrams};
+pub use ngrams::NgramOptions;
 pub use options::{TextOptions, Tokens};
 pub use stopwords::Stopwords;
 pub use tokenizer::Tokenizer;
-pub use vocabulary::{Vocabulary, WordId};
 pub use words::Words;
+
+pub(crate) use context::{Contexts, Piece};
+pub(crate) use each_text::Passage;
+pub(crate) use filter::WordFilter;
+pub(crate) use ngrams::{LONGEST_NGRAM, Ngrams};
+pub(crate) use vocabulary::{Vocabulary, WordId};

@@ -54,12 +54,6 @@ impl Vocabulary {
         self.words.len()
     }
 
-    /// Whether there are none.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.words.is_empty()
-    }
-
     /// The memory needed to take one more word. Start a new vocabulary before that is 4 GiB.
     #[inline]
     pub fn bytes_needed(&self) -> usize {
