@@ -15,6 +15,8 @@ pub mod cli;
 #[doc(hidden)]
 pub mod cooccur;
 #[doc(hidden)]
+pub mod driver;
+#[doc(hidden)]
 pub mod jobs;
 #[doc(hidden)]
 pub mod logarithm;
@@ -25,6 +27,5 @@ pub mod top;
 
 mod bytes;
 mod classroom;
-mod driver;
 mod local;
 mod sort;

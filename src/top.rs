@@ -1,6 +1,6 @@
 //! The best k lines of a result.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::num::NonZeroUsize;
 
@@ -23,13 +23,8 @@ pub struct TopOptions {
 /// A heap of at most k lines, with the worst on top.
 pub struct Top {
     options: TopOptions,
-    kept: BinaryHeap<Ranked<Vec<u8>>>,
-}
-
-struct Ranked<Line> {
-    score: f64,
-    key_len: usize,
-    line: Line,
+    /// Each line as its score, its key and the rest, so that the better line is the lesser.
+    kept: BinaryHeap<(Reverse<i64>, Vec<u8>, Vec<u8>)>,
 }
 
 impl Top {
@@ -46,51 +41,27 @@ impl Top {
         let by = self.options.by.get();
         let score =
             line.split(b'\t').nth(by - 1).with_context(|| format!("no field {by} to rank by"))?;
-        // Adding zero makes -0 tie with 0.
-        let score = score.parse::<f64>()? + 0.0;
-        let offered =
-            Ranked { score, key_len: line.first_fields(by - 1).len(), line: line.bytes() };
+        let score = Reverse(sortable(score.parse()?));
+        let (key, rest) = line.split_at(line.first_fields(by - 1).len());
         if self.kept.len() == self.options.top.get() {
-            if self.kept.peek().is_some_and(|worst| offered.rank(worst).is_ge()) {
+            let worst = self.kept.peek().map(|(score, key, rest)| (*score, &key[..], &rest[..]));
+            if Some((score, key, rest)) >= worst {
                 return Ok(());
             }
             self.kept.pop();
         }
-        self.kept.push(Ranked { score, key_len: offered.key_len, line: line.to_vec() });
+        self.kept.push((score, key.to_vec(), rest.to_vec()));
         Ok(())
     }
 
     /// The kept lines: largest first, ties by key.
     pub fn best_first(self) -> impl Iterator<Item = Vec<u8>> {
-        self.kept.into_sorted_vec().into_iter().map(|ranked| ranked.line)
+        self.kept.into_sorted_vec().into_iter().map(|(_, key, rest)| [key, rest].concat())
     }
 }
 
-impl<Line: AsRef<[u8]>> Ranked<Line> {
-    /// The better line is the lesser.
-    fn rank(&self, other: &Ranked<Vec<u8>>) -> Ordering {
-        let key_and_rest = self.line.as_ref().split_at(self.key_len);
-        let by_key = || key_and_rest.cmp(&other.line.split_at(other.key_len));
-        other.score.total_cmp(&self.score).then_with(by_key)
-    }
+/// A whole number that sorts as `score` does: the bits of a size rise with it. -0 ties with 0.
+fn sortable(score: f64) -> i64 {
+    let size = score.abs().to_bits() as i64;
+    if score < 0.0 { -size } else { size }
 }
-
-impl Ord for Ranked<Vec<u8>> {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.rank(other)
-    }
-}
-
-impl PartialOrd for Ranked<Vec<u8>> {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Ranked<Vec<u8>> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Ranked<Vec<u8>> {}

@@ -25,7 +25,8 @@ fn main() {
             mass = add(mass, rank);
             change += rank.abs_diff(old_rank);
             // A later round in a single pass takes its m from this.
-            to_send += rank - rank.checked_rem(page.out_degree()).unwrap_or(rank);
+            let degree = page.out_degree();
+            to_send += rank.checked_div(degree).unwrap_or(0) * degree;
             Ok(())
         })?;
 

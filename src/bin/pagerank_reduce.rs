@@ -1,5 +1,7 @@
 //! PageRank in a single pass, the reducer: p′ = α/N + (1 − α)(m/N + p), where p is the mass that a
 //! page received and m is the mass lost at dangling pages. The last round has already counted m.
+//!
+//! Mass is a whole number of units, of which `ONE` is 1. `add` and `times` are its + and ×.
 
 use mapreduce_patterns::graph::rank::{JumpOptions, Mass, ONE, add, times};
 use mapreduce_patterns::task;
@@ -23,8 +25,9 @@ fn main() {
 
             mass = add(mass, rank);
             change += rank.abs_diff(old_rank.parse()?);
-            // All that the links cannot carry is the next round's m.
-            to_send += rank - rank.checked_rem(page.out_degree()).unwrap_or(rank);
+            // What the links will carry in the next round. The rest is that round's m.
+            let degree = page.out_degree();
+            to_send += rank.checked_div(degree).unwrap_or(0) * degree;
             Ok(())
         })?;
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::json::{self, Member};
 use crate::bytes::pad;
-use crate::sort::{Run, Store, Ties};
+use crate::sort::{SortedRun, Store, Ties};
 use crate::task::{Field, Output, Text, fail};
 
 /// What a stripe may hold in memory: about 300,000 neighbours.
@@ -25,7 +25,7 @@ pub struct Stripe {
     /// The memory in use after the last adding up.
     tidy_bytes: usize,
     total: u64,
-    spilled: Option<(Store, Vec<Run>)>,
+    spilled: Option<(Store, Vec<SortedRun>)>,
 }
 
 #[derive(Clone, Copy)]

@@ -13,19 +13,6 @@ pub struct MessageOptions {
     pub combine: CombineOptions,
 }
 
-/// What a mapper has for one node. The default says nothing, and need not be sent.
-pub trait Message: Partial {
-    /// Whether it is the default.
-    fn is_empty(&self) -> bool;
-}
-
-impl Message for u64 {
-    #[inline]
-    fn is_empty(&self) -> bool {
-        *self == 0
-    }
-}
-
 /// A [`Combiner`] keyed by node. Most graphs number their nodes, and the messages for those lie in
 /// an array: that stays in the processor's cache where a hash table would not, and needs no sort.
 pub struct Messages<M> {
@@ -35,7 +22,7 @@ pub struct Messages<M> {
     by_name: Combiner<M>,
 }
 
-impl<M: Message> Messages<M> {
+impl<M: Partial + PartialEq> Messages<M> {
     /// For messages that hold no memory of their own. The array gets a quarter of the budget.
     pub fn new(MessageOptions { mut combine }: MessageOptions) -> Self {
         let mebibytes = if combine.combine == Scope::Task { combine.combine_memory / 4 } else { 0 };
@@ -80,10 +67,10 @@ impl<M: Message> Messages<M> {
         self.by_name.end_document(out);
     }
 
-    /// Emits all that is held, as `node→message`.
+    /// Emits all that is held, as `node→message`. A default says nothing, so it is not sent.
     pub fn flush(mut self, out: &mut Output) {
         for number in in_byte_order(self.by_number.len()) {
-            if !self.by_number[number].is_empty() {
+            if self.by_number[number] != M::default() {
                 out.emit((number, &self.by_number[number]));
             }
         }

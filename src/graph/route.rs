@@ -3,11 +3,9 @@
 //! A record is `node→links→route→mark`, where the mark is `new` or empty. A route, which is
 //! also the message, is `inf`, or a distance and then the nodes on the way, the latest first.
 
-use std::cmp::Ordering;
-
 use anyhow::{Result, ensure};
 
-use super::messages::{Message, MessageOptions, Messages};
+use super::messages::{MessageOptions, Messages};
 use super::{Node, name_and_weight, to_wire};
 use crate::table::Decimal;
 use crate::task::{Field, Output, Parse, Partial, Text, fail};
@@ -96,15 +94,12 @@ impl<Length: Ord> Route<Length> {
     #[inline]
     pub fn keep_shorter(&mut self, length: Length, way: &[u8]) {
         let distance = Distance::Finite(length);
-        if distance.cmp(&self.distance).then_with(|| compare_ways(way, &self.way)).is_lt() {
+        if distance < self.distance
+            || distance == self.distance && !way.is_empty() && way < &*self.way
+        {
             *self = Self { distance, way: way.into() };
         }
     }
-}
-
-#[inline]
-fn compare_ways(offered: &[u8], held: &[u8]) -> Ordering {
-    if offered.is_empty() { Ordering::Equal } else { offered.cmp(held) }
 }
 
 impl<Length: Parse> Parse for Route<Length> {
@@ -138,13 +133,6 @@ impl<Length: Field + Ord + Default> Partial for Route<Length> {
     fn heap_bytes(&self) -> usize {
         // The allocator rounds a small block up, and keeps a header for it.
         if self.way.is_empty() { 0 } else { self.way.len() + 32 }
-    }
-}
-
-impl<Length: Field + Ord + Default> Message for Route<Length> {
-    #[inline]
-    fn is_empty(&self) -> bool {
-        self.distance == Distance::Infinite
     }
 }
 

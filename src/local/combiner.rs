@@ -11,7 +11,7 @@ use super::shuffle::{self, RecordPacker};
 use super::tasks::Task;
 use super::workspace::Program;
 use super::{Settings, aggregate};
-use crate::sort::{Merger, Run};
+use crate::sort::{Merger, SortedRun};
 
 /// How many of a combiner's first records are checked for keys that it was not given.
 const CHECKED_RECORDS: u64 = 1000;
@@ -19,7 +19,12 @@ const CHECKED_RECORDS: u64 = 1000;
 impl Task<'_> {
     /// Combines `runs` into one that holds `reader`'s lines. As on Hadoop, the combiner's output is
     /// cut by the reducer's rules, and is neither partitioned nor sorted again.
-    pub fn combine(&mut self, program: &Program, runs: Vec<Run>, reader: &Joiner) -> Result<Run> {
+    pub fn combine(
+        &mut self,
+        program: &Program,
+        runs: Vec<SortedRun>,
+        reader: &Joiner,
+    ) -> Result<SortedRun> {
         let job = self.job;
         let (wiring, store) = (&job.settings.wiring, &job.store);
         let mut writer = store.writer(runs[0].partition());
@@ -46,7 +51,7 @@ impl Task<'_> {
     }
 
     /// The combiner that comes with `-reducer aggregate`.
-    pub(super) fn combine_aggregates(&mut self, runs: Vec<Run>) -> Result<Run> {
+    pub(super) fn combine_aggregates(&mut self, runs: Vec<SortedRun>) -> Result<SortedRun> {
         let (wiring, store) = (&self.job.settings.wiring, &self.job.store);
         let mut writer = store.writer(runs[0].partition());
         let cutter = KeyCutter::new(wiring.part.separator.clone(), 1);

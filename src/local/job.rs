@@ -19,7 +19,7 @@ use super::stamp::Stamp;
 use super::tasks::Task;
 use super::workspace::{Program, Workspace};
 use super::{Action, Counters, Settings, TaskFailure};
-use crate::sort::{Run, Sorter, Store};
+use crate::sort::{SortedRun, Sorter, Store};
 
 /// The most files that a task has open: the pipes of a mapper and a combiner, input and spills.
 const FILES_PER_TASK: u64 = 24;
@@ -181,7 +181,7 @@ impl<'a> StreamJob<'a> {
         if sorts {
             let mut outputs = outputs.into_inner().unwrap();
             outputs.sort_by_key(|(number, _)| *number);
-            let mut partitions: Vec<Vec<Run>> = vec![Vec::new(); reducers];
+            let mut partitions: Vec<Vec<SortedRun>> = vec![Vec::new(); reducers];
             for run in outputs.into_iter().flat_map(|(_, runs)| runs) {
                 partitions[run.partition() as usize].push(run);
             }

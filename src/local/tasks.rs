@@ -17,7 +17,7 @@ use super::shuffle::{self, RecordPacker, serialized_len};
 use super::splits::FileSplit;
 use super::workspace::Program;
 use super::{Action, Counters};
-use crate::sort::{self, Merger, Run, Sorter};
+use crate::sort::{self, Merger, SortedRun, Sorter};
 
 /// A task, and what it has counted so far.
 pub struct Task<'a> {
@@ -78,7 +78,11 @@ impl<'a> Task<'a> {
     }
 
     /// Runs the mapper, and returns its sorted and combined output, oldest run first.
-    pub fn map_to_runs(&mut self, split: &FileSplit, sorter: &mut Sorter) -> Result<Vec<Run>> {
+    pub fn map_to_runs(
+        &mut self,
+        split: &FileSplit,
+        sorter: &mut Sorter,
+    ) -> Result<Vec<SortedRun>> {
         self.map_to_runs_watched(split, sorter, &mut |_| ())
     }
 
@@ -88,7 +92,7 @@ impl<'a> Task<'a> {
         split: &FileSplit,
         sorter: &mut Sorter,
         watch: &mut dyn FnMut(&[u8]),
-    ) -> Result<Vec<Run>> {
+    ) -> Result<Vec<SortedRun>> {
         let job = self.job;
         let (wiring, reducers) = (&job.settings.wiring, job.settings.reducers);
         let mut packer =
@@ -132,7 +136,7 @@ impl<'a> Task<'a> {
 
     /// Hands fresh runs to the store, through the combiner if there is one.
     #[cold]
-    fn settle(&mut self, runs: Vec<Run>) -> Result<Vec<Run>> {
+    fn settle(&mut self, runs: Vec<SortedRun>) -> Result<Vec<SortedRun>> {
         let job = self.job;
         if job.combiner_passes() == 0 {
             return Ok(job.store.keep(runs)?);
@@ -151,7 +155,7 @@ impl<'a> Task<'a> {
     }
 
     /// Writes a map task's `runs` as its result, one partition after another.
-    pub(super) fn print(&self, runs: Vec<Run>) -> Result<()> {
+    pub(super) fn print(&self, runs: Vec<SortedRun>) -> Result<()> {
         let mut part = self.job.part(self.id)?;
         for runs in sort::by_partition(runs) {
             let (merger, comparator) =
@@ -162,7 +166,7 @@ impl<'a> Task<'a> {
     }
 
     /// Runs the reducer on its partition's `runs`.
-    pub fn reduce(&mut self, runs: Vec<Run>) -> Result<()> {
+    pub fn reduce(&mut self, runs: Vec<SortedRun>) -> Result<()> {
         let StreamJob { settings, store, launcher, reducer, .. } = self.job;
         let wiring = &settings.wiring;
         let merger = store.merge_with_helpers(runs, self.job.merge_helpers())?;

@@ -88,7 +88,8 @@ pub fn best(
     let mut cursors = Merge::new(cursors);
     let per_length = index.description.documents as f64 / index.description.total_length as f64;
     let mut lengths = index.lengths()?;
-    let mut kept = BinaryHeap::<(Reverse<Score>, DocId)>::new();
+    // No score is negative, so their bits sort as they do.
+    let mut kept = BinaryHeap::<(Reverse<u64>, DocId)>::new();
     let (mut found, mut to_beat) = (Vec::new(), -1.0);
     while let Some(doc) = next_document(&mut cursors, &mut found)? {
         // A document is at least as long as what was found in it, so most need no look-up.
@@ -101,12 +102,16 @@ pub fn best(
             if kept.len() == top {
                 kept.pop();
             }
-            kept.push((Reverse(Score(score)), doc));
-            to_beat =
-                kept.peek().filter(|_| kept.len() == top).map_or(to_beat, |(worst, _)| worst.0.0);
+            kept.push((Reverse(score.to_bits()), doc));
+            to_beat = kept
+                .peek()
+                .filter(|_| kept.len() == top)
+                .map_or(to_beat, |(worst, _)| f64::from_bits(worst.0));
         }
     }
-    kept.into_sorted_vec().into_iter().try_for_each(|(score, doc)| take(doc, score.0.0))
+    kept.into_sorted_vec()
+        .into_iter()
+        .try_for_each(|(score, doc)| take(doc, f64::from_bits(score.0)))
 }
 
 /// A term's place in its postings.
@@ -150,21 +155,4 @@ fn next_document<'a>(
         cursors.moved_on(next.is_some());
     }
     Ok(Some(doc))
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Score(f64);
-
-impl Eq for Score {}
-
-impl Ord for Score {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.0.total_cmp(&other.0)
-    }
-}
-
-impl PartialOrd for Score {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::Ties;
 use super::record::{self, Place};
-use super::run::{Run, Storage};
+use super::run::{SortedRun, Storage};
 use crate::bytes::memory;
 use crate::bytes::scan::LANES;
 use crate::bytes::{Text, shared_len};
@@ -52,7 +52,7 @@ impl Batch {
     }
 
     /// Empties the batch into one run for each partition that has records.
-    pub fn sort(&mut self) -> io::Result<Vec<Run>> {
+    pub fn sort(&mut self) -> io::Result<Vec<SortedRun>> {
         let partitions = self.distribute();
         let mut storage = Storage::memory(self.records.len())?;
         let sorted = storage.bytes_mut();
@@ -82,7 +82,8 @@ impl Batch {
         self.records.shrink_to(self.capacity + LANES);
         self.slots.clear();
         let storage = Arc::new(storage);
-        let run = |(partition, range, shared)| Run::new(storage.clone(), range, partition, shared);
+        let run =
+            |(partition, range, shared)| SortedRun::new(storage.clone(), range, partition, shared);
         Ok(extents.into_iter().map(run).collect())
     }
 

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::mpsc;
 
 use super::record::{self, Record};
-use super::run::{Run, RunReader};
+use super::run::{RunReader, SortedRun};
 use super::{Merge, Source};
 use crate::bytes::{Text, shared_len};
 
@@ -18,8 +18,8 @@ pub struct Merger {
 }
 
 impl Merger {
-    pub(super) fn new(runs: &[Run], buffer_len: usize) -> io::Result<Merger> {
-        let shared = runs.iter().map(Run::shared).min().unwrap_or(0);
+    pub(super) fn new(runs: &[SortedRun], buffer_len: usize) -> io::Result<Merger> {
+        let shared = runs.iter().map(SortedRun::shared).min().unwrap_or(0);
         Merger::of_readers(runs.iter().map(|run| RunReader::new(run.clone(), buffer_len)), shared)
     }
 

@@ -1,7 +1,7 @@
 //! The external sorter, shared by the local engine and by reducers.
 //!
 //! A [`Sorter`] collects records in a batch that fits the processor's cache and turns each full
-//! batch into sorted [`Run`]s, one per partition. A [`Store`] keeps runs in memory while its
+//! batch into [`SortedRun`]s, one per partition. A [`Store`] keeps runs in memory while its
 //! budget lasts and on disk after that. A [`Merger`] reads runs back as one sorted stream, by
 //! the k-way [`Merge`] that anything else with sorted sources uses too.
 //!
@@ -9,7 +9,6 @@
 //! on [`Ties`] alone, never on the budget or on timing.
 
 mod batch;
-mod lines;
 mod merge;
 mod merger;
 mod record;
@@ -18,16 +17,16 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-pub use lines::sort_lines;
 pub use merge::{Merge, Prefix, Source};
 pub use merger::Merger;
 pub use record::Record;
-pub use run::Run;
+pub use run::SortedRun;
 pub use store::Store;
 
 use std::io;
 
 use batch::Batch;
+use itertools::Itertools;
 
 use crate::bytes::Text;
 
@@ -43,7 +42,7 @@ pub enum Ties {
 /// One thread's share of a sort. It can be reused, and keeps its buffers.
 pub struct Sorter {
     batch: Batch,
-    runs: Vec<Run>,
+    runs: Vec<SortedRun>,
     run_bytes: usize,
     limit: usize,
 }
@@ -75,7 +74,7 @@ impl Sorter {
     }
 
     /// Everything pushed since the last call, as runs in memory, oldest first.
-    pub fn take(&mut self) -> io::Result<Vec<Run>> {
+    pub fn take(&mut self) -> io::Result<Vec<SortedRun>> {
         self.sort_batch()?;
         self.run_bytes = 0;
         Ok(std::mem::take(&mut self.runs))
@@ -84,21 +83,15 @@ impl Sorter {
     #[cold]
     fn sort_batch(&mut self) -> io::Result<()> {
         let runs = self.batch.sort()?;
-        self.run_bytes += runs.iter().map(Run::footprint).sum::<usize>();
+        self.run_bytes += runs.iter().map(SortedRun::footprint).sum::<usize>();
         self.runs.extend(runs);
         Ok(())
     }
 }
 
 /// Groups `runs` by partition, in rising order. Each group keeps its runs' order.
-pub fn by_partition(mut runs: Vec<Run>) -> Vec<Vec<Run>> {
-    runs.sort_by_key(Run::partition);
-    let mut groups: Vec<Vec<Run>> = Vec::new();
-    for run in runs {
-        match groups.last_mut() {
-            Some(group) if group[0].partition() == run.partition() => group.push(run),
-            _ => groups.push(vec![run]),
-        }
-    }
-    groups
+pub fn by_partition(mut runs: Vec<SortedRun>) -> Vec<Vec<SortedRun>> {
+    runs.sort_by_key(SortedRun::partition);
+    let groups = runs.into_iter().chunk_by(SortedRun::partition);
+    groups.into_iter().map(|(_, group)| group.collect()).collect()
 }

@@ -60,27 +60,9 @@ impl Place {
     /// they do; and how many bytes the key has from there.
     #[inline]
     pub fn window(self, buffer: &[u8], depth: usize) -> (u128, usize) {
-        const MASKS: [u128; 17] = {
-            let mut masks = [u128::MAX; 17];
-            let mut len = 0;
-            while len < 16 {
-                masks[len] = !(u128::MAX >> (8 * len));
-                len += 1;
-            }
-            masks
-        };
-        let rest = &buffer[self.start + depth..];
-        let bytes = rest.first_chunk().copied().unwrap_or_else(|| padded(rest));
-        let len = self.key_len - depth;
-        (u128::from_be_bytes(bytes) & MASKS[len.min(16)], len)
+        let rest = Text::within(buffer, self.start + depth..self.start + self.key_len);
+        (rest.packed().swap_bytes(), rest.len())
     }
-}
-
-#[cold]
-fn padded(short: &[u8]) -> [u8; 16] {
-    let mut bytes = [0; 16];
-    bytes[..short.len()].copy_from_slice(short);
-    bytes
 }
 
 /// The most bytes that a record of `len` bytes takes with its header.

@@ -66,7 +66,7 @@ impl Storage {
 
 /// Records of one partition, in order. A clone shares the bytes.
 #[derive(Clone)]
-pub struct Run {
+pub struct SortedRun {
     storage: Arc<Storage>,
     range: Range<u64>,
     partition: u32,
@@ -74,14 +74,14 @@ pub struct Run {
     shared: u32,
 }
 
-impl Run {
+impl SortedRun {
     pub(super) fn new(
         storage: Arc<Storage>,
         range: Range<u64>,
         partition: u32,
         shared: usize,
-    ) -> Run {
-        Run { storage, range, partition, shared: shared as u32 }
+    ) -> SortedRun {
+        SortedRun { storage, range, partition, shared: shared as u32 }
     }
 
     /// The partition that the records belong to.
@@ -92,7 +92,7 @@ impl Run {
     /// The memory that the run takes.
     pub fn footprint(&self) -> usize {
         let len = self.range.end - self.range.start;
-        size_of::<Run>() + if self.is_on_disk() { 0 } else { len as usize }
+        size_of::<SortedRun>() + if self.is_on_disk() { 0 } else { len as usize }
     }
 
     pub(super) fn is_on_disk(&self) -> bool {
@@ -112,7 +112,7 @@ enum Supply {
     Nowhere,
     /// The part of a run on disk that has not been read, and the offset up to which its space
     /// has been given back.
-    Disk(Run, u64),
+    Disk(SortedRun, u64),
     Thread(Handover),
 }
 
@@ -128,7 +128,7 @@ pub(super) struct RunReader {
 }
 
 impl RunReader {
-    pub fn new(run: Run, buffer_len: usize) -> RunReader {
+    pub fn new(run: SortedRun, buffer_len: usize) -> RunReader {
         let Range { start, end } = run.range;
         if run.is_on_disk() {
             let len = (end - start).min(buffer_len as u64) as usize;
@@ -217,7 +217,7 @@ impl Source for RunReader {
 
 /// Reads from `run` into `buffer`, after the `kept` first bytes of a record. Returns how much of
 /// the buffer is then filled.
-fn read_more(run: &mut Run, buffer: &mut Vec<u8>, kept: usize) -> io::Result<usize> {
+fn read_more(run: &mut SortedRun, buffer: &mut Vec<u8>, kept: usize) -> io::Result<usize> {
     let needed = Place::read(&buffer[..kept], 0).map_or(record::stored_len(0), |next| next.end);
     if buffer.len() < needed {
         buffer.resize(needed, 0);
@@ -231,7 +231,7 @@ fn read_more(run: &mut Run, buffer: &mut Vec<u8>, kept: usize) -> io::Result<usi
 
 /// Gives back the disk space and file cache of what has been read, unless the run has a clone.
 /// The result of a merge can then take their place.
-fn release_read_part(run: &Run, released: &mut u64) {
+fn release_read_part(run: &SortedRun, released: &mut u64) {
     let end = run.range.start - run.range.start % RELEASE_STEP;
     if end > *released && Arc::strong_count(&run.storage) == 1 {
         #[cfg(target_os = "linux")]

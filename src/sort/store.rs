@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use super::run::{Run, Storage};
+use super::run::{SortedRun, Storage};
 use super::{Merger, Ties, by_partition, record};
 use crate::bytes::{Text, shared_len};
 
@@ -68,8 +68,8 @@ impl Store {
 
     /// Takes charge of fresh `runs`, given oldest first. They stay in memory if there is room,
     /// and otherwise become one run on disk for each partition.
-    pub fn keep(&self, runs: Vec<Run>) -> io::Result<Vec<Run>> {
-        if self.reserve(runs.iter().map(Run::footprint).sum()) {
+    pub fn keep(&self, runs: Vec<SortedRun>) -> io::Result<Vec<SortedRun>> {
+        if self.reserve(runs.iter().map(SortedRun::footprint).sum()) {
             return Ok(runs);
         }
         by_partition(runs).into_iter().map(|group| self.spill(group)).collect()
@@ -77,14 +77,18 @@ impl Store {
 
     /// Merges the `runs` of one partition, given oldest first. If the budget cannot give each a
     /// read buffer, they are first merged on disk.
-    pub fn merge(&self, runs: Vec<Run>) -> io::Result<Merger> {
+    pub fn merge(&self, runs: Vec<SortedRun>) -> io::Result<Merger> {
         self.merge_with_helpers(runs, 0)
     }
 
     /// The same, with most of the work done by up to `helpers` more threads.
-    pub fn merge_with_helpers(&self, mut runs: Vec<Run>, helpers: usize) -> io::Result<Merger> {
+    pub fn merge_with_helpers(
+        &self,
+        mut runs: Vec<SortedRun>,
+        helpers: usize,
+    ) -> io::Result<Merger> {
         let widest = self.working_bytes() / SMALLEST_BUFFER;
-        let on_disk = |runs: &[Run]| runs.iter().filter(|run| run.is_on_disk()).count();
+        let on_disk = |runs: &[SortedRun]| runs.iter().filter(|run| run.is_on_disk()).count();
         while on_disk(&runs) > widest {
             let narrower = runs.chunks(widest).map(|group| self.spill(group.to_vec()));
             runs = narrower.collect::<io::Result<_>>()?;
@@ -110,7 +114,7 @@ impl Store {
         self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)).is_ok()
     }
 
-    fn spill(&self, runs: Vec<Run>) -> io::Result<Run> {
+    fn spill(&self, runs: Vec<SortedRun>) -> io::Result<SortedRun> {
         let partition = runs[0].partition();
         let mut merger = self.merge(runs)?;
         let mut output = Spill::new(self);
@@ -163,11 +167,11 @@ impl<'a> Spill<'a> {
         Ok(())
     }
 
-    fn finish(mut self, partition: u32, shared: usize) -> io::Result<Run> {
+    fn finish(mut self, partition: u32, shared: usize) -> io::Result<SortedRun> {
         self.flush()?;
         let spill = self.file.expect("flushing takes a file");
         let storage = Arc::new(Storage::Disk(spill.file.clone()));
-        let run = Run::new(storage, spill.len - self.written..spill.len, partition, shared);
+        let run = SortedRun::new(storage, spill.len - self.written..spill.len, partition, shared);
         self.store.spilled.fetch_add(self.written, Relaxed);
         self.store.idle_files.lock().unwrap().push(spill);
         Ok(run)
@@ -201,7 +205,7 @@ impl RunWriter<'_> {
     }
 
     /// The finished run, which the store has taken charge of.
-    pub fn finish(mut self) -> io::Result<Run> {
+    pub fn finish(mut self) -> io::Result<SortedRun> {
         let shared = self.shared.as_ref().map_or(0, Vec::len);
         if !self.stay_in_memory() {
             return self.output.finish(self.partition, shared);
@@ -209,7 +213,7 @@ impl RunWriter<'_> {
         let mut bytes = self.output.buffer;
         bytes.shrink_to_fit();
         let range = 0..bytes.len() as u64;
-        Ok(Run::new(Arc::new(Storage::Heap(bytes)), range, self.partition, shared))
+        Ok(SortedRun::new(Arc::new(Storage::Heap(bytes)), range, self.partition, shared))
     }
 
     fn stay_in_memory(&mut self) -> bool {

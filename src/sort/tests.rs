@@ -1,7 +1,5 @@
 //! The sorter against the standard library's stable sort.
 
-use std::io::Read;
-
 use super::*;
 
 /// Keys that share prefixes of many lengths, repeat, and hold the bytes that padding could hide.
@@ -76,20 +74,6 @@ fn a_written_run_keeps_its_order_in_memory_and_on_disk() {
         assert_eq!(run.is_on_disk(), budget < 1 << 30);
         assert!(drain(store.merge(vec![run]).unwrap()) == keys);
     }
-}
-
-#[test]
-fn lines_sort_by_their_key_fields_alone() {
-    let sort = |text: &str, fields| {
-        let mut lines = sort_lines(text.as_bytes(), fields, 1 << 20).unwrap();
-        let mut sorted = String::new();
-        lines.read_to_string(&mut sorted).unwrap();
-        (sorted, lines.was_ordered())
-    };
-    assert_eq!(sort("", 1), (String::new(), true));
-    assert_eq!(sort("a\t2\r\na\t1", 1), ("a\t2\r\na\t1\n".into(), true));
-    assert_eq!(sort("a\t2\na\t1\n", 2), ("a\t1\na\t2\n".into(), false));
-    assert_eq!(sort("a\x01\tx\na\ty\n\n", 1), ("\na\ty\na\x01\tx\n".into(), false));
 }
 
 #[test]

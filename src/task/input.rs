@@ -196,24 +196,6 @@ fn cut_out(block: &mut [u8], next_gap: impl Fn(&mut [u8]) -> Option<(usize, usiz
     written
 }
 
-/// The cleaned lines as a stream again.
-pub(super) struct Cleaned {
-    pub input: Input,
-    pub position: usize,
-}
-
-impl Read for Cleaned {
-    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
-        if self.position == self.input.block().len() {
-            self.input.next_block()?;
-            self.position = 0;
-        }
-        let count = (&self.input.block()[self.position..]).read(target)?;
-        self.position += count;
-        Ok(count)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -35,6 +35,7 @@ mod mapper;
 mod offsets;
 pub(crate) mod options;
 mod output;
+mod own_sort;
 mod reducer;
 pub(crate) mod split;
 mod values;

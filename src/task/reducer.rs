@@ -4,14 +4,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::bad_records::BadRecords;
 use super::encoding::Encoding;
-use super::input::Cleaned;
 use super::values::SortedInput;
 use super::wiring::JobSettings;
-use super::{Input, Key, Output, Padded, Text, Values, combiner, fail, mapper, options, warn};
-use crate::sort;
-
-/// Memory for a reducer's own sort; it fits a 1 GB container beside the JVM.
-const SORT_BUDGET: usize = 128 << 20;
+use super::{
+    Input, Key, Output, Padded, Text, Values, combiner, fail, mapper, options, own_sort, warn,
+};
 
 /// The whole of a reducer's or a combiner's `main`; the arguments are those of [`mapper()`].
 pub fn reducer<Options: clap::Args>(
@@ -91,13 +88,12 @@ fn in_order(encoding: Option<&'static Encoding>, key: Key) -> Result<Input> {
     if wiring.promises_order(key) {
         return Ok(input);
     }
-    let sorted = sort::sort_lines(Cleaned { input, position: 0 }, key.sorted, SORT_BUDGET)
-        .context("sorting the input")?;
-    if !sorted.was_ordered() {
+    let (sorted, was_ordered) = own_sort::sorted(input, key.sorted).context("sorting the input")?;
+    if !was_ordered {
         let advice = wiring.faster_wiring(key);
         warn(format_args!("note: sorted the input again, so the result is right; {advice}"));
     }
-    Ok(Input::new(sorted))
+    Ok(sorted)
 }
 
 /// Catches a broken promise, such as a filter that changes keys in front of the reducer.

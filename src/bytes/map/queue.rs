@@ -9,16 +9,11 @@ const LENGTH: usize = 64;
 const LONGEST_KEY: usize = 1 << 10;
 
 /// Keys of one map, each with a `T` for whoever takes it.
+#[derive(Default)]
 pub struct Queue<T> {
     /// A long key's range is in `long_keys` here.
     waiting: Vec<(Packed, u32, T)>,
     long_keys: Vec<u8>,
-}
-
-impl<T> Default for Queue<T> {
-    fn default() -> Self {
-        Self { waiting: Vec::new(), long_keys: Vec::new() }
-    }
 }
 
 impl<T> Queue<T> {

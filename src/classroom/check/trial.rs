@@ -22,7 +22,7 @@ use crate::local::splits::FileSplit;
 use crate::local::tasks::Task;
 use crate::local::workspace::{Program, Workspace};
 use crate::local::{Action, Settings, TaskFailure};
-use crate::sort::{self, Run, Sorter, Ties};
+use crate::sort::{self, SortedRun, Sorter, Ties};
 use crate::task::Text;
 
 const SHUFFLE_MEMORY: usize = 256 << 20;
@@ -188,7 +188,7 @@ impl Trial<'_> {
         Ok(shuffled)
     }
 
-    fn map(&self, number: usize, split: &FileSplit, sorter: &mut Sorter) -> Result<Vec<Run>> {
+    fn map(&self, number: usize, split: &FileSplit, sorter: &mut Sorter) -> Result<Vec<SortedRun>> {
         let mut task = Task::new(self.job, TaskId { is_map: true, number });
         if self.scenario.reducers == 0 {
             return task.map_to_part(split).map(|()| Vec::new());
@@ -205,7 +205,12 @@ impl Trial<'_> {
         Ok(combined)
     }
 
-    fn combine(&self, task: &mut Task, mut runs: Vec<Run>, passes: u32) -> Result<Vec<Run>> {
+    fn combine(
+        &self,
+        task: &mut Task,
+        mut runs: Vec<SortedRun>,
+        passes: u32,
+    ) -> Result<Vec<SortedRun>> {
         let Some(combiner) = &self.combiner else { return Ok(runs) };
         for _ in 0..passes {
             runs = self.arrange(runs)?;
@@ -218,9 +223,9 @@ impl Trial<'_> {
     }
 
     /// Merges one partition's runs into at most one, with each key's values in the scenario's order.
-    fn arrange(&self, runs: Vec<Run>) -> Result<Vec<Run>> {
+    fn arrange(&self, runs: Vec<SortedRun>) -> Result<Vec<SortedRun>> {
         let store = &self.job.store;
-        let Some(partition) = runs.first().map(Run::partition) else { return Ok(runs) };
+        let Some(partition) = runs.first().map(SortedRun::partition) else { return Ok(runs) };
         let (mut merger, mut writer) = (store.merge(runs)?, store.writer(partition));
         if merger.is_finished() {
             return Ok(Vec::new());

@@ -15,7 +15,7 @@ use crate::local::job::StreamJob;
 use crate::local::splits::FileSplit;
 use crate::local::tasks::Task;
 use crate::local::{self, Settings, TaskFailure, shuffle};
-use crate::sort::{self, Run, Sorter};
+use crate::sort::{self, SortedRun, Sorter};
 
 const MOST_RECORDS: usize = 5000;
 const MOST_REDUCERS: u32 = 16;
@@ -95,7 +95,7 @@ impl Recorder<'_> {
         Ok(Flow { maps, reducers })
     }
 
-    fn map(&mut self, number: usize, split: &FileSplit) -> Result<(TracedMap, Vec<Run>)> {
+    fn map(&mut self, number: usize, split: &FileSplit) -> Result<(TracedMap, Vec<SortedRun>)> {
         let Settings { wiring, reducers, .. } = self.job.settings;
         let mut map =
             TracedMap { split: split.clone(), lines: vec![], output: vec![], sent: vec![] };
@@ -125,7 +125,7 @@ impl Recorder<'_> {
         Ok((map, runs))
     }
 
-    fn read(&self, runs: Vec<Run>, partition: usize) -> Result<Vec<TracedRecord>> {
+    fn read(&self, runs: Vec<SortedRun>, partition: usize) -> Result<Vec<TracedRecord>> {
         let StreamJob { settings, reducer, store, .. } = self.job;
         let joiner =
             if reducer.is_some() { &settings.wiring.reduce_input } else { &settings.wiring.part };
