@@ -36,11 +36,11 @@ const TIME_TO_END: Duration = Duration::from_secs(1);
 /// The options of a job that loops.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct RoundOptions {
-    /// Fail, and save the rounds, if the answer is not final after this many
+    /// Fail if the job has not converged after N rounds, and save them for --resume
     #[arg(long, value_name = "N")]
     pub max_rounds: Option<NonZeroU32>,
 
-    /// Go on from the saved rounds of the same command
+    /// Continue from the rounds that the same command saved
     #[arg(long)]
     pub resume: bool,
 }

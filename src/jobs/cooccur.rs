@@ -58,7 +58,7 @@ enum Method {
 
 #[derive(clap::Args)]
 pub(super) struct Counting {
-    /// How the counts travel
+    /// The design pattern for the records between mappers and reducers
     #[arg(long, default_value = "stripes")]
     method: Method,
     #[command(flatten)]

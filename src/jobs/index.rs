@@ -63,7 +63,7 @@ pub struct DocumentsMapOptions {
                         Example:\n  mrp index notes/ --positions -o idx && mrp search idx 'red fish'"
 )]
 pub struct InvertedIndex {
-    /// How each term's postings get into order
+    /// How each term's postings are sorted
     #[arg(long, default_value = "value-to-key")]
     method: Method,
     #[command(flatten)]

@@ -23,9 +23,9 @@ const SHIPPED_SEEDS: &str = "mrp-teleport";
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Method {
-    /// The reducer adds the jumps, knowing the lost mass from the round before
+    /// The reducer adds the jumps; the round before has counted the lost mass
     OnePass,
-    /// A second, map-only step adds them
+    /// A second, map-only step adds the jumps
     TwoPass,
 }
 
@@ -46,11 +46,11 @@ pub struct PageRank {
     #[arg(long, value_name = "N", conflicts_with_all = ["tolerance", "until_stable"])]
     iterations: Option<u32>,
 
-    /// Stop when the best K nodes, in order, are those of the round before
+    /// Stop when the top K nodes and their order are the same as in the round before
     #[arg(long, value_name = "K", conflicts_with = "tolerance")]
     until_stable: Option<NonZeroUsize>,
 
-    /// How a round deals with jumps and dangling nodes; the digits are the same
+    /// How a round handles random jumps and dangling nodes; both methods give the same ranks
     #[arg(long, default_value = "one-pass")]
     method: Method,
 

@@ -34,7 +34,7 @@ pub struct MapOptions {
                         Example:\n  mrp tfidf articles.csv --text-columns title,body --log-base 10 --top 20"
 )]
 pub struct TfIdf {
-    /// How many jobs it takes
+    /// How the work is divided into MapReduce jobs
     #[arg(long, default_value = "fused")]
     method: Method,
     #[command(flatten)]

@@ -12,7 +12,7 @@ use crate::driver::{self, Run};
 /// The option of a job that can draw a chart.
 #[derive(clap::Args, Clone, Debug)]
 pub struct ChartOption {
-    /// Also draw a chart: of each round's change for pagerank, of the distribution for degrees
+    /// Also draw a chart: pagerank shows the change in each round, and degrees shows the distribution
     #[arg(long, value_name = "FILE.svg")]
     pub chart: Option<PathBuf>,
 }

@@ -13,11 +13,11 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(50);
 /// What one run of the job may use.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct Limits {
-    /// Stop if one run of the job takes longer
+    /// Stop if one run of the job takes more seconds than this
     #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = at_least_one())]
     pub time_limit: u32,
 
-    /// Stop if a program, with all that it starts, holds more (Linux only)
+    /// Stop if a program and its child processes use more memory than this (Linux only)
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = at_least_one())]
     pub memory_limit: u32,
 

@@ -46,7 +46,7 @@ pub struct CheckOptions {
     #[command(flatten)]
     tolerance: ToleranceOptions,
 
-    /// Also require that the usual run shuffles no more, to grade local aggregation
+    /// Fail if the usual run shuffles more records than this; it grades local aggregation
     #[arg(long, value_name = "RECORDS")]
     max_shuffled: Option<u64>,
 
@@ -54,11 +54,11 @@ pub struct CheckOptions {
     #[arg(long, value_name = "COMMAND")]
     then: Option<String>,
 
-    /// Chooses the shuffles and the mixed runs
+    /// The random seed for the order of values and for the mixed runs
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
 
-    /// How many runs use all freedoms at once
+    /// The number of runs that vary splits, reducers, combining and order all at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(..=100))]
     mixes: u32,
 
@@ -97,12 +97,9 @@ pub fn check(flags: &[String], options: &CheckOptions) -> Result<CheckReport> {
 /// Which freedoms Hadoop has with this job.
 fn freedoms(settings: &Settings, input: &CheckedInput) -> Result<Vec<Finding>> {
     let arguments = Arguments::parse(&settings.args)?;
-    let sets_reducers = |setting: &str| {
-        setting.starts_with("mapreduce.job.reduces=") || setting.starts_with("mapred.reduce.tasks=")
-    };
     let fixes_reducers = settings.reducers != 1
         || arguments.first("numReduceTasks").is_some()
-        || arguments.all("D").chain(arguments.all("jobconf")).any(sets_reducers);
+        || arguments.properties().get("mapreduce.job.reduces").is_some();
     let status = |freedom| match freedom {
         Freedom::CombinerPasses if settings.combiner == Action::Identity => Status::Absent,
         Freedom::ValueOrder | Freedom::EmptyPartitions if settings.reducers == 0 => Status::Absent,
