@@ -3,7 +3,7 @@
 //! As a reducer alone it is right. As a combiner too, it takes a mean of means: 1 to 5 have the
 //! mean 3, but the means of (1, 2) and (3, 4, 5) have the mean 2.75. See docs/mean.md.
 
-use mapreduce_patterns::table::Decimal;
+use mapreduce_patterns::input::Decimal;
 use mapreduce_patterns::task;
 
 fn main() {

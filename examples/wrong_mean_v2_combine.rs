@@ -3,7 +3,7 @@
 //! It reads values and writes pairs of a sum and a count, so it cannot read its own output, and
 //! Hadoop may run a combiner twice. See docs/mean.md.
 
-use mapreduce_patterns::table::Decimal;
+use mapreduce_patterns::input::Decimal;
 use mapreduce_patterns::task;
 
 fn main() {

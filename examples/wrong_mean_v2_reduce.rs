@@ -4,7 +4,7 @@
 //! combiner at all. See docs/mean.md.
 
 use anyhow::{Context, ensure};
-use mapreduce_patterns::table::Decimal;
+use mapreduce_patterns::input::Decimal;
 use mapreduce_patterns::task;
 
 fn main() {

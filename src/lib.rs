@@ -5,6 +5,7 @@
 #![deny(unsafe_code)]
 
 pub mod graph;
+pub mod input;
 pub mod table;
 pub mod task;
 pub mod text;

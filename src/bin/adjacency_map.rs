@@ -1,7 +1,8 @@
 //! Adjacency lists, the mapper. It reads a graph file of any format, and combines its edges into
 //! partial lists. The shuffle then brings each node's lists together.
 
-use mapreduce_patterns::graph::{EdgeCombiner, Item};
+use mapreduce_patterns::graph::EdgeCombiner;
+use mapreduce_patterns::input::Item;
 use mapreduce_patterns::jobs::adjacency::MapOptions;
 use mapreduce_patterns::task;
 

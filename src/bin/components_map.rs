@@ -1,9 +1,9 @@
 //! Connected components, the first mapper: `largestar_map` for a graph file. It spells names so
 //! that their byte order puts the smallest node first.
 
-use mapreduce_patterns::graph::Item;
 use mapreduce_patterns::graph::forest::Forest;
 use mapreduce_patterns::graph::label::label;
+use mapreduce_patterns::input::Item;
 use mapreduce_patterns::jobs::components::MapOptions;
 use mapreduce_patterns::task;
 

@@ -1,9 +1,9 @@
 //! The list of documents, the mapper. An index needs it for ranking and for NOT, and TF-IDF for N.
 
+use mapreduce_patterns::input::WithDocuments;
 use mapreduce_patterns::jobs::index::DocumentsMapOptions;
 use mapreduce_patterns::search::{DocId, LENGTH_COUNTER, Terms, with_retrieval_defaults};
 use mapreduce_patterns::task::{self, Padded};
-use mapreduce_patterns::text::WithDocuments;
 
 fn main() {
     let about = "Read documents; write key→doc, or key→doc→length";

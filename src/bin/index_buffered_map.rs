@@ -1,10 +1,10 @@
 //! The baseline inverted index, the mapper: one posting for each distinct term of a document.
 //! The terms are the document's words, stemmed and without the stop words.
 
+use mapreduce_patterns::input::WithDocuments;
 use mapreduce_patterns::jobs::index::BufferedMapOptions;
 use mapreduce_patterns::search::{DocId, TermCount, Terms, with_retrieval_defaults};
 use mapreduce_patterns::task::{self, Padded, TextMap};
-use mapreduce_patterns::text::WithDocuments;
 
 fn main() {
     let about = "Read documents; write term→doc:tf";

@@ -5,10 +5,10 @@
 //! `--combine document` each is emitted as a record of its own, as in the lecture. The default holds
 //! them in a list for each term, and emits blocks of postings, each under its first document.
 
+use mapreduce_patterns::input::WithDocuments;
 use mapreduce_patterns::jobs::index::MapOptions;
 use mapreduce_patterns::search::{Inverter, with_retrieval_defaults};
 use mapreduce_patterns::task::{self, Output};
-use mapreduce_patterns::text::WithDocuments;
 
 fn emit_lists(lists: &mut Inverter, out: &mut Output) {
     lists.drain(|list| {

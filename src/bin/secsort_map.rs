@@ -7,6 +7,8 @@ use mapreduce_patterns::task;
 fn main() {
     let about = "Read a table; write key→sortable time→value";
     task::mapper(about, |options: SecondarySortOptions, task| {
-        task.each_reading(options, |sensor, time, value, out| out.emit((sensor, time, value)))
+        task.each_reading(options.readings, |sensor, time, value, out| {
+            out.emit((sensor, time, value))
+        })
     });
 }

@@ -4,7 +4,7 @@
 use mapreduce_patterns::graph::route::{
     INFINITE, PathSearch, SearchOptions, route_of, weighted_neighbours,
 };
-use mapreduce_patterns::table::Decimal;
+use mapreduce_patterns::input::Decimal;
 use mapreduce_patterns::task;
 
 fn main() {

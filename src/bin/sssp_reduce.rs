@@ -2,7 +2,7 @@
 //! weights a reached node can still improve, so the script stops only when `changed` is 0.
 
 use mapreduce_patterns::graph::route::{FRONTIER, Route, distance_of};
-use mapreduce_patterns::table::Decimal;
+use mapreduce_patterns::input::Decimal;
 use mapreduce_patterns::task;
 
 fn main() {

@@ -1,10 +1,10 @@
 //! TF-IDF with the three jobs fused, the mapper. It emits what `index_map` does and, by order
 //! inversion, how many of its documents hold each term, under an empty key that sorts first.
 
+use mapreduce_patterns::input::WithDocuments;
 use mapreduce_patterns::jobs::tfidf::MapOptions;
 use mapreduce_patterns::search::{Inverter, PostingOptions, with_retrieval_defaults};
 use mapreduce_patterns::task::{self, Output};
-use mapreduce_patterns::text::WithDocuments;
 
 fn emit_lists(lists: &mut Inverter, out: &mut Output) {
     lists.drain(|list| {

@@ -7,7 +7,7 @@ use mapreduce_patterns::task::{self, Combiner};
 fn main() {
     task::mapper("Read text; write word→count", |options: MapOptions, task| {
         let mut counts = Combiner::<u64>::new(options.combine);
-        task.each_text(&options.text, options.ngram, |document, out| {
+        task.each_text(&options.terms, |document, out| {
             for word in document.iter() {
                 counts.add(word, 1, out);
             }

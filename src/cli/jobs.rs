@@ -6,13 +6,13 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 
 use super::MrpCommand;
 use crate::driver::{self, Job, JobOptions, Refusal, options_of};
-use crate::graph::GraphOptions;
+use crate::input::DocumentOptions;
+use crate::input::GraphOptions;
+use crate::input::LayoutOptions;
 use crate::jobs::*;
-use crate::table::LayoutOptions;
 use crate::task::CombineOptions;
 use crate::task::options::ReadOptions;
 use crate::text::TextOptions;
-use crate::text::documents::DocumentOptions;
 
 /// In the order of `mrp --help`.
 #[rustfmt::skip]

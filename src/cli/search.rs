@@ -10,12 +10,12 @@ use clap::{Args, FromArgMatches};
 use percent_encoding::percent_encode_byte;
 
 use super::MrpCommand;
+use crate::input::{are_standard, id_and_text};
 use crate::local;
 use crate::search::store::Index;
 use crate::search::{self, DocId, Query, RankingOptions, Terms, Understood};
 use crate::task::encoding::{self, Encoding};
 use crate::task::{Field, warn};
-use crate::text::documents::id_and_text;
 
 pub(super) const ENTRY: MrpCommand = MrpCommand {
     name: "search",
@@ -146,6 +146,10 @@ fn read_file(
         let mut add = || {
             let Some(query) = id_and_text(line.into())? else { return Ok(()) };
             let id = query.id.to_string();
+            if number == 1 && are_standard(&line.split('\t').map(String::from).collect::<Vec<_>>())
+            {
+                return Ok(());
+            }
             ensure!(ids.insert(id.clone()), "an earlier query has the id {id:?}");
             requests.push((Some(id), read(&query.text.to_string(), &format!("{place}: "))?));
             Ok(())

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context as _, Result, ensure};
 
+use crate::input::TextColumns;
 use crate::task::{self, CombineOptions, Text};
 use crate::text::{Context, LONGEST_NGRAM, TextOptions};
 
@@ -76,6 +77,8 @@ pub struct MapOptions {
     pub text: TextOptions,
     #[command(flatten)]
     pub combine: CombineOptions,
+    #[command(flatten)]
+    pub table: TextColumns,
 }
 
 /// What the first step of PMI asks of a mapper.

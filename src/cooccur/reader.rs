@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::matrix::{Matrix, Orientation};
 use super::neighbourhood::Neighbourhood;
 use super::{ANY_ID, Cell, MapOptions, PmiMapOptions};
+use crate::input::Passage;
 use crate::task::{MapTask, Output, Scope, Text};
-use crate::text::{Contexts, Passage, Piece, Tokenizer, Vocabulary, WordId, Words};
+use crate::text::{Contexts, Piece, Tokenizer, Vocabulary, WordId, Words};
 
 /// Words taken between two looks at the vocabulary's size.
 const BATCH_WORDS: usize = 4096;
@@ -38,7 +39,7 @@ impl MapTask {
     #[doc(hidden)]
     pub fn each_neighbourhood(
         &mut self,
-        MapOptions { neighbours, text, combine }: &MapOptions,
+        MapOptions { neighbours, text, combine, table }: &MapOptions,
         pmi: PmiMapOptions,
         mut map: impl FnMut(Text, Neighbours, &mut Output),
     ) -> Result<()> {
@@ -58,7 +59,7 @@ impl MapTask {
             is_baseline: combine.combine == Scope::None && !pmi.margins,
             counts_contexts: pmi.margins && neighbours.distinct,
         };
-        self.each_passage(|passage, out| {
+        self.each_passage(table, |passage, out| {
             let emit: Emit = &mut |word, neighbours| map(word, neighbours, out);
             let mut take = |piece: Piece| match piece {
                 Piece::Text(text) => rows.add_words(tokenizer.words(text), &mut window, emit),

@@ -68,11 +68,17 @@ impl InputFile {
         Ok(Input::new(self.open()?))
     }
 
-    /// Its first lines, as `Split::head` gives them to a mapper in a bare pipe.
-    pub fn head(&self) -> Result<Vec<u8>> {
-        let mut lines = self.lines()?;
-        lines.next_block()?;
-        Ok(lines.block().to_vec())
+    /// Its first lines, as `Split::head` gives them to a mapper in a bare pipe, and enough more
+    /// to show what follows the `skipped` ones.
+    pub fn head(&self, skipped: usize) -> Result<Vec<u8>> {
+        let (mut lines, mut head) = (self.lines()?, Vec::new());
+        while lines.next_block()? {
+            head.extend_from_slice(lines.block());
+            if lines.line_number(0) > skipped as u64 {
+                break;
+            }
+        }
+        Ok(head)
     }
 
     /// Its present state, if it is a file on this machine that could change.

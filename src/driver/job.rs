@@ -49,12 +49,6 @@ pub trait Job: clap::Args {
         Ok(())
     }
 
-    /// Called once, after a step that reads the job's input has failed. If it settles the inputs
-    /// in another way, it returns true, and the script runs again from its top.
-    fn reconsider(&self, _run: &mut Run) -> Result<bool> {
-        Ok(false)
-    }
-
     /// Adds to the summary, or `_mrp*` files to the `result` folder, before that is delivered. If
     /// the result stays on a cluster, the folder has no part files.
     fn finish(&self, _run: &Run, _plan: &Plan, _result: &Path) -> Result<()> {
@@ -156,7 +150,7 @@ fn run_script(
     remote_folder: Option<String>,
     stamps: &[Stamp],
 ) -> Result<(Plan, String)> {
-    let (script, mut may_reconsider) = (job.script(), true);
+    let script = job.script();
     loop {
         let plan = run.plan(&script, remote_folder.clone())?;
         // What was copied or uploaded is checked now, and the rest after each step that reads it.
@@ -180,7 +174,7 @@ fn run_script(
                 warn(format_args!("{change}; starting from the beginning"))
             }
             Some(Halt::InputStep(_))
-                if std::mem::take(&mut may_reconsider) && job.reconsider(run)? => {}
+                if run.reconsider.take().map_or(Ok(false), |look| look(run))? => {}
             Some(Halt::InputStep(message) | Halt::Fatal(message)) => {
                 warn(message);
                 resume::finish(&plan.work)?;

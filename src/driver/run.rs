@@ -16,6 +16,8 @@ use super::script::Script;
 use super::variables::Variables;
 use crate::task::options::{PER_FILE_VARIABLE, SKIP_VARIABLE, per_file_line, protect};
 
+type SecondLook = Box<dyn FnOnce(&mut Run) -> Result<bool>>;
+
 /// One run of a job.
 pub struct Run {
     /// The options that all jobs share.
@@ -24,6 +26,9 @@ pub struct Run {
     pub inputs: Vec<InputFile>,
     /// Gives each input file to a single mapper, for records that span lines.
     pub keep_files_whole: bool,
+    /// Called once, after a step that reads the job's input has failed. If it settles the inputs
+    /// in another way, it returns true, and the script runs again from its top.
+    pub reconsider: Option<SecondLook>,
     /// The script's variables.
     pub variables: Variables,
     side_files: Vec<PathBuf>,
@@ -34,18 +39,26 @@ pub struct Run {
 impl Run {
     pub(super) fn new(options: JobOptions, variables: Variables, work: TempFolder) -> Self {
         let (inputs, side_files, requirements) = Default::default();
-        Self { options, inputs, keep_files_whole: false, variables, side_files, requirements, work }
+        Self {
+            options,
+            inputs,
+            keep_files_whole: false,
+            reconsider: None,
+            variables,
+            side_files,
+            requirements,
+            work,
+        }
     }
 
-    /// Decides, from the head of each file, the `--name=value` options for its mappers. A later
+    /// Decides for each file the `--name=value` options for its mappers. A later
     /// call replaces them.
     pub fn settle(
         &mut self,
-        mut options_for: impl FnMut(&InputFile, &[u8]) -> Result<Vec<String>>,
+        mut options_for: impl FnMut(&InputFile) -> Result<Vec<String>>,
     ) -> Result<()> {
         for file in &mut self.inputs {
-            let options = file.head().and_then(|head| options_for(file, &head));
-            let options = options.with_context(|| file.name.clone())?;
+            let options = options_for(file).with_context(|| file.name.clone())?;
             file.mapper_options = options.iter().map(|option| protect(option)).join(" ");
         }
         Ok(())

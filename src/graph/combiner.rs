@@ -5,7 +5,7 @@ use std::mem;
 use super::lists::Lists;
 use super::names::{Id, Names};
 use super::wire::lighter;
-use crate::table::Decimal;
+use crate::input::Decimal;
 use crate::task::{Field, Output, Text};
 
 /// What is held for each, and what sorting it takes besides.

@@ -5,8 +5,6 @@
 //! `--weighted` each is `name:weight`. In a name, a space is `%20` and `%` is `%25`.
 
 mod combiner;
-mod each_edge;
-mod file;
 #[doc(hidden)]
 pub mod forest;
 #[doc(hidden)]
@@ -31,9 +29,7 @@ pub mod triangles;
 mod union;
 mod wire;
 
-pub use file::{Item, ReaderOptions};
 pub use node::{Inbox, Node};
-pub use options::{Format, GraphOptions};
 pub use wire::Shown;
 
 // Public only for this package's own executables.
@@ -46,9 +42,10 @@ pub use {
     partition::{EdgePartitioner, GraphPart, GraphSize, GroupOptions},
     pattern::PatternOptions,
     union::Union,
-    wire::{Sortable, list_len, neighbours, to_wire},
+    wire::{Sortable, list_len, neighbours},
 };
 
-pub(crate) use file::{Layout, OwnLists, Reader};
 use names::{Id, Names};
-pub(crate) use wire::{from_wire, name_and_weight};
+pub(crate) use wire::name_and_weight;
+
+pub use crate::input::{from_wire, to_wire};

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::messages::{MessageOptions, Messages};
 use super::{Node, name_and_weight, to_wire};
-use crate::table::Decimal;
+use crate::input::Decimal;
 use crate::task::{Field, Output, Parse, Partial, Text, fail};
 
 /// Marks a node whose route changed in the last round. Only these have anything new to offer.

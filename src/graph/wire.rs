@@ -1,33 +1,10 @@
 //! How names and lists are spelled in the lines that pass between steps.
 
-use std::borrow::Cow;
-
 use anyhow::{Context, Result};
-use bstr::ByteSlice;
 
 use crate::bytes::scan::{LANES, piece_ends};
-use crate::table::Decimal;
+use crate::input::{Decimal, from_wire};
 use crate::task::{Field, Text};
-
-/// A name as the user wrote it, spelled for a list: a space is `%20` and `%` is `%25`.
-#[inline]
-pub fn to_wire(name: &[u8]) -> Cow<'_, [u8]> {
-    if name.iter().any(|&byte| byte == b' ' || byte == b'%') {
-        name.replace("%", "%25").replace(" ", "%20").into()
-    } else {
-        name.into()
-    }
-}
-
-/// The name that `to_wire` was given.
-#[inline]
-pub fn from_wire(name: &[u8]) -> Cow<'_, [u8]> {
-    if name.contains(&b'%') {
-        name.replace("%20", " ").replace("%25", "%").into()
-    } else {
-        name.into()
-    }
-}
 
 /// Writes a name from the wire as the user wrote it: `out.emit((Shown(node), rank))`.
 ///
@@ -119,7 +96,7 @@ fn a_name_comes_back_from_the_wire() {
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..5000 {
         let name: Vec<u8> = (0..random.usize(..9)).map(|_| b"% 205:"[random.usize(..6)]).collect();
-        let wire = to_wire(&name);
+        let wire = crate::input::to_wire(&name);
         assert!(!wire.contains(&b' '));
         assert_eq!(from_wire(&wire), name);
     }

@@ -7,7 +7,8 @@ use anyhow::Result;
 
 use super::reading::{DESCRIPTION_FILE, prepare_graph, prepare_weighted_graph};
 use crate::driver::{Job, Plan, Run, Script, Variable};
-use crate::graph::{GraphOptions, MemoryOptions, OwnLists, ReaderOptions};
+use crate::graph::MemoryOptions;
+use crate::input::{GraphOptions, OwnLists, ReaderOptions};
 
 /// The options of `adjacency_map` that the job has too.
 #[derive(clap::Args)]

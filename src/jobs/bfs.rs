@@ -5,8 +5,9 @@ use anyhow::Result;
 use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
 use crate::driver::{Job, Refusal, RoundOptions, Run, Script, Variable};
+use crate::graph::MemoryOptions;
 use crate::graph::route::{AnswerOptions, SearchOptions, StartOptions};
-use crate::graph::{GraphOptions, MemoryOptions};
+use crate::input::GraphOptions;
 use crate::task::CombineOptions;
 
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
 use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
-use crate::graph::{GraphOptions, ReaderOptions};
+use crate::input::{GraphOptions, ReaderOptions};
 use crate::task::{COUNTER_GROUP, CombineOptions};
 
 /// The options of `components_map`.

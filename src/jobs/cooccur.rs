@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 
+use super::reading::prepare_lines;
 use super::{CombinerOption, prepare_text};
 use crate::cooccur::{MapOptions, NeighbourOptions, PairFilter, PmiMapOptions};
 use crate::driver::{Job, Run, Script, Variable};
@@ -78,6 +79,7 @@ impl Counting {
 
     pub fn prepare(&self, run: &mut Run) -> Result<()> {
         run.keep_files_whole = self.map.neighbours.context.spans_lines();
+        prepare_lines(&self.map.table, run)?;
         prepare_text(&self.map.text, run)
     }
 }

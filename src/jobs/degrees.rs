@@ -10,7 +10,8 @@ use super::reading::prepare_graph;
 use crate::classroom::chart::ChartOption;
 use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::messages::MessageOptions;
-use crate::graph::{Direction, DirectionOptions, GraphOptions, MemoryOptions};
+use crate::graph::{Direction, DirectionOptions, MemoryOptions};
+use crate::input::GraphOptions;
 use crate::task::CombineOptions;
 
 /// The options of `degree_map`.

@@ -8,10 +8,10 @@ use anyhow::Result;
 use super::reading::prepare_documents;
 use super::{SHIPPED_STOPWORDS, prepare_text};
 use crate::driver::{Job, Plan, Run, Script, Variable};
+use crate::input::DocumentOptions;
 use crate::search::store::{self, Description};
 use crate::search::{DOCUMENTS_COUNTER, LENGTH_COUNTER, PostingOptions, with_retrieval_defaults};
 use crate::task::{COUNTER_GROUP, CombineOptions};
-use crate::text::documents::DocumentOptions;
 use crate::text::{Stopwords, TextOptions};
 
 // The steps of the script.

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::CombinerOption;
-use super::reading::settle_tables;
+use super::reading::settle;
 use crate::driver::{Job, Run, Script, Variable};
-use crate::table::{ColumnOptions, KeyedLayout, LayoutOptions, MeanOptions, Stat};
+use crate::input::{ColumnOptions, Keyed, LayoutOptions};
+use crate::table::{MeanOptions, Stat};
 use crate::task::CombineOptions;
 
 /// The options of `mean_map`.
@@ -51,9 +52,9 @@ impl Job for Mean {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
-        settle_tables(run, |_, head| {
-            let keyed = KeyedLayout::of_numbers(&self.map.columns, &self.map.layout, Some(head))?;
-            Ok((keyed.options(), keyed.layout))
+        let (columns, layout) = (self.map.columns.clone(), self.map.layout.clone());
+        settle(run, &self.map.layout, move |_, source| {
+            Ok(Keyed::of_numbers(&columns, &layout, source)?.proposal())
         })
     }
 }

@@ -11,10 +11,11 @@ use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
 use crate::classroom::chart::ChartOption;
 use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::graph::MemoryOptions;
 use crate::graph::messages::MessageOptions;
 use crate::graph::rank::{self, Mass, ONE, SurferOptions};
 use crate::graph::teleport::TeleportOptions;
-use crate::graph::{GraphOptions, MemoryOptions};
+use crate::input::GraphOptions;
 use crate::task::{COUNTER_GROUP, CombineOptions, warn};
 
 /// Without a jump the ranks may go round for ever.

@@ -1,4 +1,4 @@
-//! What the jobs detect about their input files before any task starts.
+//! Proposing the layout of each input file before any task starts, and again after one has failed.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -10,41 +10,87 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use crate::driver::{InputFile, Run};
-use crate::graph::{GraphOptions, Layout, OwnLists};
-use crate::table::{self, DateOrder, DateOrderSearch, KeyedLayout};
+use crate::input::{
+    DocumentOptions, EDGES_COUNTER, Form, GraphOptions, LayoutOptions, ONE_DOCUMENT_ADVICE,
+    OwnLists, Packer, Proposal, Source, TextColumns,
+};
 use crate::task::{SKIPPED_COUNTER, warn};
-use crate::text::documents::{DocumentOptions, Form, ONE_DOCUMENT_ADVICE, Packer};
 
-/// `settle` gives a file's layout and its mappers' options. The summary says what was decided.
-pub(super) fn settle_tables(
+/// A larger file on a cluster is not read here in full: its failed task has named the option.
+const LARGEST_REMOTE_FILE: u64 = 1 << 30;
+
+/// Gives the mappers of each file the options that `propose` finds for it.
+pub(super) fn settle(
     run: &mut Run,
-    settle: impl Fn(&InputFile, &[u8]) -> Result<(Vec<String>, table::Layout)>,
+    given: &LayoutOptions,
+    propose: impl Fn(&InputFile, Source) -> Result<Proposal> + 'static,
 ) -> Result<()> {
-    let (mut descriptions, mut needs_whole_files) = (Vec::new(), false);
-    run.settle(|file, head| {
-        let (options, layout) = settle(file, head)?;
-        needs_whole_files |= layout.needs_whole_file();
-        if layout.width > 0 {
-            descriptions.push((file.name.clone(), layout.to_string()));
-        }
-        Ok(options)
-    })?;
-    run.keep_files_whole |= needs_whole_files;
-    let counts = descriptions.iter().counts_by(|(_, description)| description);
-    for (name, description) in descriptions.iter().unique_by(|(_, description)| description) {
+    let skipped = given.skip_lines.unwrap_or(0);
+    let first = look(run, skipped, &propose, false)?;
+    let described =
+        run.inputs.iter().zip(&first).filter(|(_, found)| !found.description.is_empty());
+    let described = described.map(|(file, found)| (&file.name, &found.description)).collect_vec();
+    let counts = described.iter().counts_by(|(_, description)| description);
+    for (name, description) in described.iter().unique_by(|(_, description)| description) {
         match counts[description] - 1 {
             0 => run.note(format_args!("{name}: {description}")),
             others => run.note(format_args!("{name} and {others} more: {description}")),
         }
     }
+    run.reconsider = Some(Box::new(move |run| {
+        let second = look(run, skipped, &propose, true)?;
+        for ((file, first), second) in run.inputs.iter().zip(&first).zip(&second) {
+            let new = second.options.iter().filter(|option| !first.options.contains(option));
+            if first != second {
+                warn(format_args!("reading {} again, with {}", file.name, { new }.join(" ")));
+            }
+        }
+        Ok(first != second)
+    }));
     Ok(())
 }
 
-/// Reads past the head only while its dates leave the order open.
-pub(super) fn date_order(file: &InputFile, keyed: KeyedLayout) -> Result<Option<DateOrder>> {
-    let (mut search, mut lines) = (DateOrderSearch::new(keyed), file.lines()?);
-    while lines.next_block()? && search.read(lines.block()) {}
-    Ok(search.found())
+fn look(
+    run: &mut Run,
+    skipped: usize,
+    propose: &impl Fn(&InputFile, Source) -> Result<Proposal>,
+    reads_all: bool,
+) -> Result<Vec<Proposal>> {
+    let split_size = run.options.split_size.map_or(u64::MAX, u64::from);
+    let skips_bad_records = run.options.read.skip_bad_records;
+    let (mut proposals, mut needs_whole_files) = (Vec::new(), false);
+    run.settle(|file| {
+        let head = &file.head(skipped)?[..];
+        let reopen = || file.lines();
+        let reads_all = reads_all && (!file.is_remote() || file.bytes()? <= LARGEST_REMOTE_FILE);
+        let source =
+            Source { head: Some(head), reopen: reads_all.then_some(&reopen), skips_bad_records };
+        let proposal = propose(file, source)?;
+        // The first mapper always has the first line. Hadoop may halve even a small file, and a
+        // line's end may take two bytes.
+        let lines = proposal.unsplit_lines.saturating_sub(1);
+        let (count, bytes) = head
+            .lines()
+            .take(lines)
+            .fold((0, 0), |(count, bytes), line| (count + 1, bytes + line.len() as u64 + 2));
+        needs_whole_files |= count < lines || bytes > split_size.min(file.bytes()? / 2);
+        let options = proposal.options.clone();
+        proposals.push(proposal);
+        Ok(options)
+    })?;
+    run.keep_files_whole |= needs_whole_files;
+    Ok(proposals)
+}
+
+/// For the jobs that count words.
+pub(super) fn prepare_lines(columns: &TextColumns, run: &mut Run) -> Result<()> {
+    // A look at a remote file costs a JVM, and a mapper that meets JSON Lines unwarned says so.
+    let is_unnamed = |file: &InputFile| file.is_remote() && !file.name.contains("json");
+    if !columns.describe_a_table() && run.inputs.iter().any(is_unnamed) {
+        return Ok(());
+    }
+    let columns = columns.clone();
+    settle(run, &columns.layout.clone(), move |_, source| columns.propose(source))
 }
 
 /// Marks a result folder, whose parts alone may not show how they are to be read.
@@ -52,45 +98,30 @@ pub(super) const DESCRIPTION_FILE: &str = "_mrp_graph.json";
 /// The heads of a folder's parts are held together, so those of more are judged one by one.
 const MOST_JOINED_PARTS: usize = 64;
 
-/// Settles the format of each file, for a job that does not use weights.
+/// For a job that does not use weights.
 pub(super) fn prepare_graph(options: &GraphOptions, run: &mut Run) -> Result<()> {
     ensure!(
         options.weight.is_none(),
         "this job does not use weights, so --weight would do nothing"
     );
-    settle(options, false, run)
+    settle_graph(options.clone(), false, run)
 }
 
-/// The same, for a script that gives `--weighted` to `adjacency_map` and `adjacency_reduce`.
+/// For a script that gives `--weighted` to `adjacency_map` and `adjacency_reduce`.
 pub(super) fn prepare_weighted_graph(options: &GraphOptions, run: &mut Run) -> Result<()> {
-    settle(options, true, run)
+    settle_graph(options.clone(), true, run)
 }
 
-fn settle(options: &GraphOptions, is_weighted: bool, run: &mut Run) -> Result<()> {
-    let split_size = run.options.split_size.map_or(u64::MAX, u64::from);
-    let mut needs_whole_files = false;
-    let mut notes = Vec::new();
-    let own_parts = own_parts(&run.inputs, options)?;
-    run.settle(|file, head| {
-        let layout = match own_parts.get(&file.name) {
-            Some(&lists) => Layout::of_own(lists, options),
-            None => Layout::detect(head, options, is_weighted)?,
-        };
-        // The first mapper must get all of the preamble. Hadoop may halve even a small file, and
-        // a line's end may take two bytes.
-        let preamble: usize = head.lines().take(layout.preamble()).map(|line| line.len() + 2).sum();
-        let smallest_split = split_size.min(file.bytes()? / 2);
-        needs_whole_files |= layout.needs_whole_file() || preamble as u64 > smallest_split;
-        if !head.is_empty() {
-            let unweighted =
-                if is_weighted && !layout.has_weights() { ", each edge of weight 1" } else { "" };
-            notes.push(format!("read as {layout}{unweighted}"));
-        }
-        layout.options()
-    })?;
-    run.keep_files_whole |= needs_whole_files;
-    notes.iter().unique().for_each(|note| run.note(note));
-    Ok(())
+fn settle_graph(options: GraphOptions, is_weighted: bool, run: &mut Run) -> Result<()> {
+    let own_parts = own_parts(&run.inputs, &options)?;
+    run.require_zero(
+        EDGES_COUNTER,
+        "the input declares {total} edges more than it holds; if it is whole, give its number of \
+         edges with --edge-count",
+    );
+    settle(run, &options.table.clone(), move |file, source| {
+        options.propose(is_weighted, own_parts.get(&file.name).copied(), source)
+    })
 }
 
 /// The inputs, by name, that are parts of a result of this job.
@@ -107,7 +138,7 @@ fn own_parts(inputs: &[InputFile], options: &GraphOptions) -> Result<HashMap<Str
             let lists = read().with_context(|| description.display().to_string())?;
             Some(OwnLists { is_escaped: true, ..lists })
         } else if options.may_be_own_lists() && (2..=MOST_JOINED_PARTS).contains(&parts.len()) {
-            let head = |file: &&InputFile| file.head().with_context(|| file.name.clone());
+            let head = |file: &&InputFile| file.head(0).with_context(|| file.name.clone());
             let heads: Vec<_> = parts.iter().map(head).try_collect()?;
             OwnLists::recognise(&heads.iter().map(Vec::as_slice).collect_vec())
         } else {
@@ -125,39 +156,35 @@ const MANY_FILES: usize = 16;
 /// Decides what a document is, and packs into one file what the tasks cannot read as it stands.
 pub(super) fn prepare_documents(options: &DocumentOptions, run: &mut Run) -> Result<()> {
     let forms = forms(options, &run.inputs)?;
-    for description in forms.iter().map(Form::to_string).unique().take(3) {
+    let is_small = |file: &&InputFile| file.bytes().is_ok_and(|bytes| bytes < SMALL_FILE_BYTES);
+    let has_ids = forms.iter().all(|form| matches!(form, Form::Rows(_) | Form::Packed));
+    if has_ids && run.inputs.iter().filter(is_small).count() <= MANY_FILES.max(forms.len() / 2) {
+        let options = options.clone();
+        return settle(run, &options.text.layout.clone(), move |file, source| {
+            Ok(Form::new(&options, &file.name, source)?.proposal())
+        });
+    }
+    for description in forms.iter().map(|form| form.proposal().description).unique().take(3) {
         run.note(description);
     }
-    if let [Form::File] = forms[..]
-        && options.doc_id.is_none()
-    {
+    if matches!(forms[..], [Form::File]) && options.doc_id.is_none() {
         warn(format_args!("note: {ONE_DOCUMENT_ADVICE}"));
     }
-
-    let is_small = |file: &&InputFile| file.bytes().is_ok_and(|bytes| bytes < SMALL_FILE_BYTES);
-    let has_no_ids = forms.iter().any(|form| matches!(form, Form::File | Form::Offsets));
-    if has_no_ids || run.inputs.iter().filter(is_small).count() > MANY_FILES.max(forms.len() / 2) {
-        run.inputs = vec![pack(forms, run)?];
-        return run.settle(|_, _| Ok(Form::Packed.options()));
-    }
-    run.keep_files_whole = forms
-        .iter()
-        .any(|form| matches!(form, Form::Table { layout, .. } if layout.needs_whole_file()));
-    let mut forms = forms.iter();
-    run.settle(|_, _| Ok(forms.next().map(Form::options).unwrap_or_default()))
+    run.inputs = vec![pack(forms, run)?];
+    run.settle(|_| Ok(Form::Packed.proposal().options))
 }
 
 /// The form of each file. Either every file is one document or none is.
 fn forms(options: &DocumentOptions, files: &[InputFile]) -> Result<Vec<Form>> {
     let (mut forms, mut with_ids) = (Vec::new(), Vec::new());
     for file in files {
-        let head = file.head().with_context(|| file.name.clone())?;
-        let form =
-            Form::settle(options, &file.name, Some(&head)).with_context(|| file.name.clone())?;
+        let head = file.head(0).with_context(|| file.name.clone())?;
+        let form = Form::new(options, &file.name, Source::of_head(Some(&head)))
+            .with_context(|| file.name.clone())?;
         let is_blank = head.trim_ascii().is_empty();
         if !matches!(form, Form::File)
             && !is_blank
-            && (files.len() == 1 || form.fits_first_line(&head))
+            && (files.len() == 1 || form.starts_with_id(&head))
         {
             with_ids.push(&file.name);
         }

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 
-use super::reading::{date_order, settle_tables};
+use super::reading::settle;
 use crate::driver::{Job, Run, Script, Variable};
-use crate::table::{ColumnOptions, KeyedLayout, SecondarySortOptions, TimeOptions};
+use crate::input::{ColumnOptions, Keyed, TimeOptions};
+use crate::table::SecondarySortOptions;
 
 /// Put each key's readings in order of time: key→time→value
 #[derive(clap::Args)]
@@ -27,15 +28,9 @@ impl Job for SecondarySort {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
-        let SecondarySortOptions { columns, time, dates, layout, .. } = &self.options;
-        settle_tables(run, |file, head| {
-            let keyed = KeyedLayout::of_readings(columns, time.given(), layout, Some(head))?;
-            let mut options = keyed.options();
-            if dates.date_order.is_none() {
-                let order = date_order(file, keyed.clone())?;
-                options.extend(order.map(|order| format!("--date-order={order:?}").to_lowercase()));
-            }
-            Ok((options, keyed.layout))
+        let readings = self.options.readings.clone();
+        settle(run, &self.options.readings.layout, move |_, source| {
+            Ok(Keyed::of_readings(&readings, source)?.proposal())
         })
     }
 }

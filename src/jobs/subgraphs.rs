@@ -5,7 +5,8 @@ use anyhow::Result;
 use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
 use crate::driver::{Job, Refusal, Run, Script, Variable};
-use crate::graph::{GraphOptions, GraphSize, GroupOptions, MemoryOptions, PatternOptions};
+use crate::graph::{GraphSize, GroupOptions, MemoryOptions, PatternOptions};
+use crate::input::GraphOptions;
 
 /// The options of `partition_map`, which `triangles` uses too.
 #[derive(clap::Args)]

@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::prepare_text;
 use super::reading::prepare_documents;
 use crate::driver::{Job, Run, Script, Variable};
+use crate::input::DocumentOptions;
 use crate::logarithm::LogOptions;
 use crate::task::CombineOptions;
 use crate::text::TextOptions;
-use crate::text::documents::DocumentOptions;
 
 #[derive(clap::ValueEnum, Clone, Copy)]
 enum Method {

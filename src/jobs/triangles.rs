@@ -8,7 +8,8 @@ use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
 use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::triangles::{CLUSTERING_COUNTER, CLUSTERING_UNITS};
-use crate::graph::{GraphOptions, GroupOptions, MemoryOptions};
+use crate::graph::{GroupOptions, MemoryOptions};
+use crate::input::GraphOptions;
 use crate::task::COUNTER_GROUP;
 
 /// Count the triangles at each node: node→triangles→clustering

@@ -2,18 +2,17 @@
 
 use anyhow::Result;
 
+use super::reading::prepare_lines;
 use super::{CombinerOption, prepare_text};
 use crate::driver::{Job, Run, Script, Variable};
 use crate::task::CombineOptions;
-use crate::text::{NgramOptions, TextOptions};
+use crate::text::{NgramOptions, TermOptions, TextOptions};
 
 /// The options of `wc_map`.
 #[derive(clap::Args)]
 pub struct MapOptions {
     #[command(flatten)]
-    pub text: TextOptions,
-    #[command(flatten)]
-    pub ngram: NgramOptions,
+    pub terms: TermOptions,
     #[command(flatten)]
     pub combine: CombineOptions,
 }
@@ -41,7 +40,8 @@ impl Job for WordCount {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
-        run.keep_files_whole = self.map.ngram.spans_lines();
-        prepare_text(&self.map.text, run)
+        run.keep_files_whole = self.map.terms.ngram.spans_lines();
+        prepare_lines(&self.map.terms.table, run)?;
+        prepare_text(&self.map.terms.text, run)
     }
 }

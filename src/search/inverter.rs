@@ -9,8 +9,8 @@ use super::terms::STOPPED;
 use super::{DocId, PostingOptions, Terms};
 use crate::bytes::memory;
 use crate::bytes::{Padded, pad};
+use crate::input::Document;
 use crate::task::{CombineOptions, Field, Scope, Text, fail};
-use crate::text::documents::Document;
 use crate::text::{TextOptions, WordId};
 
 /// A block ends with the document that brings it to this many occurrences. Longer blocks would

@@ -2,8 +2,8 @@
 
 use std::ops::AddAssign;
 
-use super::digits::POWERS;
-use super::{Decimal, Summary};
+use super::Summary;
+use crate::input::{Decimal, POWERS};
 use crate::task::{Field, Partial};
 
 /// A [`Summary`] in 16 bytes, for as long as it fits them. It is written as one.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{ColumnOptions, LayoutOptions, TimeColumns, TimeOptions, Timeline};
+use crate::input::{ReadingOptions, Timeline};
 use crate::task::{Text, fail};
 
 /// Who sorts by time.
@@ -26,15 +26,9 @@ pub struct SortOptions {
 #[derive(clap::Args, Clone, Debug)]
 pub struct SecondarySortOptions {
     #[command(flatten)]
-    pub columns: ColumnOptions,
-    #[command(flatten)]
-    pub time: TimeColumns,
-    #[command(flatten)]
-    pub dates: TimeOptions,
-    #[command(flatten)]
     pub sort: SortOptions,
-    #[command(flatten, next_help_heading = "Layout, told from each file unless given")]
-    pub layout: LayoutOptions,
+    #[command(flatten)]
+    pub readings: ReadingOptions,
 }
 
 /// One key's readings, in order of time.
@@ -53,7 +47,7 @@ impl<'a> Series<'a> {
     /// Fails unless `reading` is `sortable time→value`.
     #[inline]
     pub fn check(reading: Text) -> Result<()> {
-        super::time::start_of_given(reading).map(drop)
+        Timeline::default().as_given(reading).map(drop)
     }
 
     /// `sortable time→value` as `time→value`. An error means a bad record. Times that cannot be

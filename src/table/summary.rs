@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::Decimal;
+use crate::input::Decimal;
 use crate::task::{Field, Parse, Text};
 
 /// A figure about the values of one key.

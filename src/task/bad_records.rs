@@ -9,6 +9,27 @@ use super::{Output, Text};
 pub const SKIPPED_COUNTER: &str = "bad records skipped";
 const SHOWN_SAMPLES: i64 = 3;
 
+#[derive(Debug)]
+struct Fatal(String);
+
+impl std::fmt::Display for Fatal {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl std::error::Error for Fatal {}
+
+/// An error about a record that cannot be skipped, since it casts doubt on the others too.
+#[cold]
+pub fn fatal(message: impl Into<String>) -> anyhow::Error {
+    Fatal(message.into()).into()
+}
+
+pub fn is_fatal(error: &anyhow::Error) -> bool {
+    error.is::<Fatal>()
+}
+
 pub(super) struct BadRecords {
     pub skip: bool,
     skipped: i64,
@@ -22,7 +43,9 @@ impl BadRecords {
     /// `place` is lazy, since finding a line's number can mean reading the file again.
     #[cold]
     pub fn reject(&mut self, place: impl FnOnce() -> String, record: Text, error: anyhow::Error) {
-        if !self.skip {
+        if is_fatal(&error) {
+            fail(anyhow!("{}: {error:#}, in the record {record:?}", place()));
+        } else if !self.skip {
             fail(anyhow!(
                 "{}: {error:#}, in the record {record:?}; --skip-bad-records would leave it out",
                 place()

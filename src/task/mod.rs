@@ -42,7 +42,7 @@ mod values;
 mod wiring;
 
 pub use anyhow::Result;
-pub(crate) use bad_records::SKIPPED_COUNTER;
+pub(crate) use bad_records::{SKIPPED_COUNTER, fatal, is_fatal};
 pub use combiner::{CombineOptions, Combiner, Partial, Scope};
 pub(crate) use exit::is_closed_pipe;
 pub use exit::{fail, warn};

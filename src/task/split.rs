@@ -9,7 +9,7 @@ use super::Input;
 
 /// What a mapper can know of its input while it sets up.
 pub struct Split<'a> {
-    pub(super) input: &'a Input,
+    pub(crate) input: &'a Input,
 }
 
 impl Split<'_> {

@@ -3,13 +3,19 @@
 use anyhow::Result;
 
 use super::{NgramOptions, Ngrams, TextOptions, Words};
+use crate::input::{Passage, TextColumns};
 use crate::task::{MapTask, Output, Text};
 
-/// What a mapper of text reads next.
-pub(crate) enum Passage<'a> {
-    Line(Text<'a>),
-    /// No context goes on past this.
-    EndOfDocument,
+/// Where the text stands, and how it becomes words or n-grams.
+#[derive(clap::Args, Clone, Debug)]
+#[expect(missing_docs, reason = "clap would show it as help")]
+pub struct TermOptions {
+    #[command(flatten)]
+    pub text: TextOptions,
+    #[command(flatten)]
+    pub ngram: NgramOptions,
+    #[command(flatten)]
+    pub table: TextColumns,
 }
 
 impl MapTask {
@@ -22,35 +28,21 @@ impl MapTask {
     ) -> Result<()> {
         let map_all =
             |words: &Words, out: &mut Output| words.iter().for_each(|word| map(word, out));
-        self.each_text(options, NgramOptions::SINGLE_WORDS, map_all)
+        let (ngram, table) = (NgramOptions::SINGLE_WORDS, TextColumns::default());
+        self.each_text(&TermOptions { text: options.clone(), ngram, table }, map_all)
     }
 
     /// Runs `map` for each line of the text, with the words or the n-grams that end in that line.
     #[inline]
     pub fn each_text(
         &mut self,
-        options: &TextOptions,
-        ngram: NgramOptions,
+        options: &TermOptions,
         mut map: impl FnMut(&Words, &mut Output),
     ) -> Result<()> {
-        let mut ngrams = Ngrams::new(options, ngram, &self.split()?)?;
-        self.each_passage(|passage, out| match passage {
+        let mut ngrams = Ngrams::new(&options.text, options.ngram, &self.split()?)?;
+        self.each_passage(&options.table, |passage, out| match passage {
             Passage::Line(line) => map(ngrams.words(line), out),
             Passage::EndOfDocument => ngrams.end_document(),
         })
-    }
-
-    /// The one loop through which every mapper of text gets it. The input is one document.
-    #[inline]
-    pub(crate) fn each_passage(
-        &mut self,
-        mut take: impl FnMut(Passage, &mut Output),
-    ) -> Result<()> {
-        self.each_line(|line, out| {
-            take(Passage::Line(line), out);
-            Ok(())
-        })?;
-        take(Passage::EndOfDocument, self.out());
-        Ok(())
     }
 }

@@ -3,8 +3,6 @@
 mod analyzer;
 mod ascii;
 mod context;
-pub mod documents;
-mod each_document;
 mod each_text;
 mod filter;
 mod ngrams;
@@ -16,7 +14,7 @@ mod vocabulary;
 mod words;
 
 pub use context::Context;
-pub use each_document::WithDocuments;
+pub use each_text::TermOptions;
 pub use ngrams::NgramOptions;
 pub use options::{TextOptions, Tokens};
 pub use stopwords::Stopwords;
@@ -24,7 +22,11 @@ pub use tokenizer::Tokenizer;
 pub use words::Words;
 
 pub(crate) use context::{Contexts, Piece};
-pub(crate) use each_text::Passage;
 pub(crate) use filter::WordFilter;
 pub(crate) use ngrams::{LONGEST_NGRAM, Ngrams};
 pub(crate) use vocabulary::{Vocabulary, WordId};
+
+/// For a mapper that is given documents instead of lines.
+pub mod documents {
+    pub use crate::input::{Document, DocumentMapper, map_documents as map};
+}

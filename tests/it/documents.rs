@@ -31,7 +31,8 @@ fn lines_in_a_file_called_csv_are_read_in_any_split() {
 #[test]
 fn a_file_in_doubt_is_refused_with_the_cause() {
     for (file, cause) in [
-        ("{\"id\":1,\"text\":\"red\"}\n", "JSON Lines"),
+        ("{\"id\":1,\"words\":\"red\"}\n", "--text-columns"),
+        ("{\"text\":\"red\"}\n", "--id-column"),
         ("text,label\nred fish,pos\ncat,neg\n", "--id-column"),
         ("text\tlabel\nred fish\tpos\ncat\tneg\n", "--id-column"),
         ("one red fish\t1\nthe cat sat\t0\n", "--id-column 2"),
@@ -82,6 +83,40 @@ fn data_above_the_named_row_is_not_taken_for_a_title() {
     let command = "mrp secondary-sort x --key s --time t --value v";
     assert!(sandbox.error(command).contains("stands above the header"));
     assert!(sandbox.run(&format!("{command} --skip-lines 2")).contains('z'));
+}
+
+#[test]
+fn the_text_of_a_row_is_counted_and_never_its_keys_or_its_other_cells() {
+    let rows = r#"{"id":"a","text":"red\nfish caf\u00e9","meta":{"by":["ann","bo"]}}
+{"meta":{"by":[]},"text":"fish","id":7}
+"#;
+    let sandbox = Sandbox::with("r.jsonl", rows);
+    sandbox.write("r.csv", "id,text\na,\"red\nfish café\"\n7,fish\n");
+    for input in
+        ["r.jsonl", "r.jsonl --engine pipe", "r.jsonl --split-size 20", "r.csv --text-columns text"]
+    {
+        let run = |job: &str| sandbox.run(&format!("mrp {job} {input}"));
+        assert_eq!(run("wordcount"), "café\t1\nfish\t2\nred\t1\n", "{input}");
+        assert_eq!(run("cooccur --forward"), "fish\tcafé\t1\n", "{input}");
+        assert_eq!(run("wordcount --ngram 2 --context document"), "fish café\t1\nred fish\t1\n");
+        assert_eq!(run("index --no-stem"), "café\ta:1\nfish\t7:1 a:1\nred\ta:1\n", "{input}");
+    }
+    assert_eq!(
+        sandbox.run("wc_map --text-columns meta.by <r.jsonl | wc_reduce"),
+        "ann\t1\nbo\t1\n"
+    );
+    let second = rows.find('\n').unwrap() + 1;
+    for command in
+        ["mrp index r.jsonl --doc-id offset", "index_map --doc-id offset <r.jsonl | index_reduce"]
+    {
+        assert_eq!(
+            sandbox.run(&format!("{command} | grep fish")),
+            format!("fish\t0:1 {second}:1\n")
+        );
+    }
+    assert!(sandbox.run("mrp wordcount r.jsonl --separator none").contains("meta\t2\n"));
+    let by_hand = "mrp stream -D fs.local.block.size=20 -input r.jsonl -output out -mapper wc_map";
+    assert!(sandbox.error(by_hand).contains("--text-columns"));
 }
 
 #[test]

@@ -151,9 +151,10 @@ fn lists_far_below_the_head_are_not_read_as_edges() {
         let chain: String =
             (0..40_000).map(|node| format!("{node}{separator}{}\n", node + 1)).collect();
         let sandbox = Sandbox::with("g", chain + &["40000", "1", "2\n"].join(separator));
-        let error = sandbox.error("mrp adjacency g --split-size 100000");
+        let last = sandbox.run("mrp adjacency g --split-size 100000 | grep ^40000");
+        assert_eq!(last, "40000\t1 2\n");
+        let error = sandbox.error("adjacency_map <g >partial");
         assert!(error.contains("line 40001") && error.contains("--format adjacency"), "{error}");
-        assert_eq!(sandbox.run("mrp adjacency g --format adjacency | grep ^40000"), "40000\t1 2\n");
     }
 }
 

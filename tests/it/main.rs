@@ -10,6 +10,7 @@ mod compare;
 mod compression;
 mod cooccur;
 mod corpus;
+mod dialects;
 mod diff;
 mod documents;
 mod driver;

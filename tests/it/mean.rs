@@ -149,12 +149,12 @@ fn no_order_of_extreme_values_changes_a_digit() {
 fn missing_values_are_left_out_and_counted() {
     let sandbox = Sandbox::with("in.csv", "k;v\nNA;1\nNA;\n;7\nNA;n/a\nNA;-200,0\nNA;2,5\nb;\n");
     let printed = sandbox.run("mrp mean in.csv --missing N/A,NA --missing -200 2>summary");
-    assert_eq!(printed, "NA\t1.75\n");
-    assert!(sandbox.run("cat summary").contains("rows with a missing value: 5"));
+    assert_eq!(printed, "\t7.0\nNA\t1.75\n");
+    assert!(sandbox.run("cat summary").contains("rows with a missing value: 4"));
 
     let error = sandbox.error("mrp mean in.csv");
     assert!(error.contains("in.csv, line 5") && error.contains("--missing"), "{error}");
-    assert_eq!(sandbox.run("mrp mean in.csv --skip-bad-records"), "NA\t-65.5\n");
+    assert_eq!(sandbox.run("mrp mean in.csv --skip-bad-records"), "\t7.0\nNA\t-65.5\n");
     assert!(sandbox.error("mrp mean in.csv --missing -200,0").contains("one number or two"));
 }
 
@@ -184,9 +184,40 @@ fn a_row_of_totals_is_never_added_to_its_parts() {
     for total in ["Total,5", "\"GRAND TOTAL:\",5"] {
         let sandbox = Sandbox::with("t.csv", format!("film,cost\nTotal Recall,1\nUp,4\n{total}\n"));
         let sum = "mrp mean t.csv --no-key --value cost --stat sum";
-        assert!(sandbox.error(sum).contains("--ignore-row"));
-        assert_eq!(sandbox.run(&format!("{sum} --ignore-row '{total}'")), "all\t5\n");
+        assert_eq!(sandbox.run(sum), "all\t5\n");
+        assert_eq!(sandbox.run(&format!("{sum} --keep-totals")), "all\t10\n");
+        let headless = "tail -n +2 t.csv | mrp mean - --no-key --stat sum";
+        assert!(sandbox.error(headless).contains("--ignore-row"));
+        assert_eq!(sandbox.run(&format!("{headless} --ignore-row '{total}'")), "all\t5\n");
     }
+}
+
+#[test]
+fn a_late_row_called_total_is_one_only_if_it_is_the_sum() {
+    for (total, sum) in [(200_000, 200_000), (7, 200_007)] {
+        let sandbox =
+            Sandbox::with("t.csv", format!("k,v\n{}Total,{total}\n", "a,2\n".repeat(100_000)));
+        let printed = sandbox.run("mrp mean t.csv --no-key --stat sum --split-size 150000");
+        assert_eq!(printed, format!("all\t{sum}\n"));
+        assert!(sandbox.error("mean_map --no-key <t.csv").contains("--keep-totals"));
+    }
+}
+
+#[test]
+fn the_header_may_stand_far_below_skipped_lines() {
+    let sandbox = Sandbox::with("t", "some prose\n".repeat(30_000) + "k;v\na;1,5\n");
+    assert_eq!(
+        sandbox.run("mrp mean t --skip-lines 30000 --value v --split-size 99999"),
+        "a\t1.5\n"
+    );
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn columns_of_fixed_width_give_the_published_maximum() {
+    let options = "--key c16-19 --value c88-92 --missing 9999 --stat count,min,max";
+    let printed = Sandbox::new().run(&format!("mrp mean {} {options}", shared("ncdc/1901.gz")));
+    assert_eq!(printed, "1901\t6564\t-333\t317\n");
 }
 
 #[test]

@@ -1,0 +1,208 @@
+//! What may be a node's name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, bail, ensure};
+use bstr::ByteSlice;
+
+use super::words::{is_one_word, is_whole_number, trimmed};
+use crate::task::{Text, fatal};
+
+/// Each declared node becomes a line, so a damaged header must not be believed.
+pub const MOST_NODES: u64 = 2_000_000_000;
+
+/// The claim that every node of a file is checked against. Each kind allows more than the last.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum NodeNames {
+    /// The numbers from the first to the last, each of which is a node even if it has no edge.
+    Declared(u64, u64),
+    /// Every edge has a number at one end at least, so a row of words is a footer.
+    Numbers,
+    /// No name holds a blank.
+    Words,
+    /// No name is [`Odd`].
+    Names,
+    Any,
+}
+
+impl NodeNames {
+    const NAMED: [(&str, Self); 4] = [
+        ("numbers", Self::Numbers),
+        ("words", Self::Words),
+        ("names", Self::Names),
+        ("any", Self::Any),
+    ];
+
+    pub fn declared(first: u64, count: Text) -> Result<Self> {
+        let count: u64 = count.parse()?;
+        ensure!(count <= MOST_NODES, "{count} nodes are declared, and the limit is {MOST_NODES}");
+        Ok(if count == 0 { Self::Declared(1, 0) } else { Self::Declared(first, first + count - 1) })
+    }
+
+    /// The name in a cell. Under a header, that may be odd.
+    #[inline(always)]
+    pub fn check(self, cell: Text<'_>, has_header: bool) -> Result<Text<'_>> {
+        if let Self::Declared(first, last) = self {
+            return declared_node(cell, first, last);
+        }
+        let is_plain = is_one_word(cell)
+            && match cell[0] {
+                b'0'..=b'9' => is_whole_number(cell),
+                first => {
+                    first.is_ascii_alphabetic()
+                        && cell.position(b':').is_none()
+                        && cell[cell.len() - 1].is_ascii_alphanumeric()
+                }
+            };
+        if is_plain { Ok(cell) } else { self.check_unusual(cell, has_header) }
+    }
+
+    #[inline(never)]
+    fn check_unusual(self, cell: Text<'_>, has_header: bool) -> Result<Text<'_>> {
+        let name = trimmed(cell);
+        ensure!(!name.is_empty(), "a node has no name");
+        ensure!(
+            name.iter().all(|&byte| byte >= b' '),
+            "the name {name:?} holds a control character"
+        );
+        if self == Self::Any {
+            return Ok(name);
+        }
+        if self < Self::Names && name.contains(&b' ') {
+            return Err(fatal(format!(
+                "{name:?} has a space, unlike the nodes above: give --format adjacency if it is \
+                 several neighbours, or --node-names names if it is one"
+            )));
+        }
+        match Odd::of(name).filter(|&odd| !has_header || matches!(odd, Odd::Comment | Odd::Numbers))
+        {
+            None => Ok(name),
+            Some(odd) => bail!("{}", odd.complaint(name)),
+        }
+    }
+
+    /// Refuses a footer or a damaged line among numbered nodes.
+    #[inline]
+    pub fn check_ends(self, from: Text, to: Text) -> Result<()> {
+        let is_number = |end: Text| end.parse::<f64>().is_ok();
+        ensure!(
+            self != Self::Numbers || from[0].is_ascii_digit() || is_number(from) || is_number(to),
+            "the nodes above are numbers and {from:?} is not; if it is a node, give --format edges \
+             or --node-names any"
+        );
+        Ok(())
+    }
+}
+
+/// A node's number without leading zeros.
+#[inline]
+fn declared_node(word: Text<'_>, first: u64, last: u64) -> Result<Text<'_>> {
+    ensure!(
+        (first..=last).contains(&word.parse()?),
+        "node {word} is not one of the declared {first} to {last}"
+    );
+    let padding = word[..word.len() - 1].iter().take_while(|byte| b"+0".contains(byte)).count();
+    Ok(word.slice(padding..word.len()))
+}
+
+impl FromStr for NodeNames {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let range = || {
+            let (first, last) = text.split_once('-')?;
+            Some(Self::Declared(
+                first.parse().ok()?,
+                last.parse().ok().filter(|&last| last <= MOST_NODES)?,
+            ))
+        };
+        let named = Self::NAMED.iter().find(|(name, _)| *name == text).map(|&(_, kind)| kind);
+        named.or_else(range).context("give numbers, words, names, any, or a range such as 1-9")
+    }
+}
+
+impl fmt::Display for NodeNames {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match (Self::NAMED.iter().find(|(_, kind)| kind == self), self) {
+            (_, Self::Declared(first, last)) => write!(formatter, "{first}-{last}"),
+            (named, _) => named.map_or("", |(name, _)| name).fmt(formatter),
+        }
+    }
+}
+
+/// A kind of token that is more likely notation than a name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Odd {
+    /// No letter or digit, as in `->`.
+    Sign,
+    /// `[1]` or `{a}`.
+    Bracketed,
+    /// `(1`, or `2]`.
+    Unbalanced,
+    /// `0.25`.
+    Fraction,
+    /// `a:5`.
+    Weighted,
+    /// `2,4` or `2 4`.
+    Numbers,
+    /// `b # note`, but not `Room # 5`.
+    Comment,
+}
+
+impl Odd {
+    pub fn of(name: Text) -> Option<Self> {
+        let count = |brackets: &[u8]| name.iter().filter(|byte| brackets.contains(byte)).count();
+        let is_number = |text: &[u8]| {
+            text.last().is_some_and(u8::is_ascii_digit) && Text::from(text).parse::<f64>().is_ok()
+        };
+        let is_between = |byte: &u8| b" ,;|".contains(byte);
+        let has_bracket_at_end =
+            matches!(*name, [b'(' | b'[' | b'{', ..] | [.., b')' | b']' | b'}' | b',']);
+        Some(match *name {
+            _ if !name.chars().any(char::is_alphanumeric) => Self::Sign,
+            _ if has_bracket_at_end && count(b"([{") != count(b")]}") => Self::Unbalanced,
+            [b'[', .., b']'] | [b'{', .., b'}'] => Self::Bracketed,
+            _ if name.contains(&b'.') && is_number(&name) => Self::Fraction,
+            _ if name
+                .rsplit_once_str(":")
+                .is_some_and(|(first, last)| is_number(last) && !first.contains(&b'/')) =>
+            {
+                Self::Weighted
+            }
+            _ if name.iter().any(is_between)
+                && name.iter().all(|byte| byte.is_ascii_digit() || is_between(byte)) =>
+            {
+                Self::Numbers
+            }
+            _ if name
+                .split_once_str(" # ")
+                .is_some_and(|(_, rest)| !rest.first().is_some_and(u8::is_ascii_digit)) =>
+            {
+                Self::Comment
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn complaint(self, name: Text) -> String {
+        let (looks_like, way_out) = match self {
+            Self::Sign => ("a sign between two nodes", "give --from 1 --to 3"),
+            Self::Bracketed | Self::Unbalanced => {
+                ("a part of a list in brackets", "write one edge a line, as --format edges has it")
+            }
+            Self::Fraction => (
+                "a weight",
+                "give the nodes' columns with --from and --to, or remove it from the lists",
+            ),
+            Self::Weighted => {
+                ("a neighbour and its weight", "give --format adjacency --weight-mark colon")
+            }
+            Self::Numbers => ("several nodes", "give --format adjacency and --list-separator"),
+            Self::Comment => ("a name and a # that may start a comment", "remove the comment"),
+        };
+        format!(
+            "{name:?} looks like {looks_like}: {way_out}; if it is a node, give --node-names any"
+        )
+    }
+}

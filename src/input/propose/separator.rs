@@ -1,0 +1,229 @@
+//! Choosing the separator, by the structure of the rows alone, and what quotes mean.
+
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+
+use super::{Line, Sample, position};
+use crate::input::cut::{Cutter, Dialect, cut_log, field_names};
+use crate::input::layout::{Want, has_fixed_width};
+use crate::input::values::is_number;
+use crate::input::{Column, LayoutOptions, Separator, Source};
+use crate::task::Text;
+
+/// The least likely to stand inside a cell comes first.
+const DELIMITERS: [Separator; 5] =
+    [Separator::TAB, Separator::SEMICOLON, Separator::PIPE, Separator::COMMA, DOUBLE_COLON];
+const DOUBLE_COLON: Separator = Separator::Text("::");
+/// The lines that decide whether a file is JSON Lines or a log.
+const FIRST_LINES: usize = 20;
+/// Between TABs, a quote that is open for longer is plain text.
+const MOST_LINES_OF_A_CELL: usize = 1 << 20;
+
+/// Whether more than half of the first lines that are not blank pass a test.
+fn most<'a>(lines: impl Iterator<Item = Text<'a>>, passes: impl Fn(&[u8]) -> bool) -> bool {
+    let first = lines.filter(|line| !line.trim_ascii().is_empty()).take(FIRST_LINES).collect_vec();
+    let passed = first.iter().filter(|line| passes(line)).count();
+    2 * passed > first.len() || (passed == 1 && first.len() == 2 && passes(&first[0]))
+}
+
+pub fn is_json_lines<'a>(lines: impl Iterator<Item = Text<'a>>) -> bool {
+    // Python writes NaN, which is no JSON: such a line is a bad record, and not another format.
+    most(lines, |line| match line.trim_ascii() {
+        [b'{', inside @ .., b'}'] => {
+            inside.trim_ascii_start().starts_with(b"\"") || field_names(line).is_ok()
+        }
+        _ => false,
+    })
+}
+
+impl<'a> Sample<'a> {
+    /// Cuts `lines` with the separator that the options give, or else with the one that fits.
+    /// Where nothing cuts the rows, that is `uncut`.
+    pub fn new(
+        lines: &'a [Text<'a>],
+        options: &LayoutOptions,
+        wants: &[Want],
+        uncut: Separator,
+    ) -> Result<Self> {
+        let base = Dialect::new(Separator::None, options, wants)?;
+        let cut = |separator| Self::cut(lines, Dialect { separator, ..base }, wants);
+        if has_fixed_width(wants) {
+            return Ok(cut(Separator::None));
+        } else if let Some(separator) = options.separator {
+            return Ok(cut(separator));
+        } else if is_json_lines(lines.iter().copied()) {
+            return Ok(cut(Separator::Json));
+        } else if most(lines.iter().copied(), |line| cut_log(line, &mut Vec::new()).is_ok()) {
+            return Ok(cut(Separator::Log));
+        }
+
+        let spaced = cut(Separator::Spaces);
+        let delimited = DELIMITERS.map(cut);
+        let best = choose(&delimited, &spaced, wants)?;
+        // Above a single column, the words of a title can look like cells.
+        let lone_rows = || spaced.rows.iter().rev().take_while(|row| is_lone(row, best));
+        let is_one_column = uncut == Separator::None
+            && (lone_rows().count() >= 3 || lone_rows().count() > best.map_or(0, Self::cut_rows));
+        Ok(best.filter(|_| !is_one_column).cloned().unwrap_or_else(|| cut(uncut)))
+    }
+
+    /// How many rows it cuts at all. It does not cut a row by cutting through a pair of quotes,
+    /// or with a TAB that only ends the rows.
+    fn cut_rows(&self) -> usize {
+        let only_ends =
+            self.separator() == Separator::TAB && self.rows.iter().all(|row| row.reach() < 2);
+        self.rows.iter().filter(|row| !only_ends && row.cells.len() > 1 && !is_torn(row)).count()
+    }
+
+    /// How many rows it cuts into the same number of cells.
+    fn alike_rows(&self) -> usize {
+        let is_alike = |row: &&Line| row.cells.len() == self.width && !is_torn(row);
+        if self.cut_rows() == 0 { 0 } else { self.rows.iter().filter(is_alike).count() }
+    }
+
+    /// Whether each comma of the rows that it cuts stands inside a number.
+    fn has_commas_only_in_numbers(&self) -> bool {
+        let cut = self.rows.iter().filter(|row| row.cells.len() == self.width);
+        let mut with_commas = cut.flat_map(|row| &row.cells).filter(|cell| cell.contains(','));
+        with_commas.clone().next().is_some()
+            && with_commas.all(|cell| {
+                is_number(cell.as_bytes()) && !cell.starts_with(',') && !cell.ends_with(',')
+            })
+    }
+
+    /// Finds out whether quoted cells hold line breaks, unless the options say. Between TABs, a
+    /// quote that its line leaves open may be plain text; `favours_text` settles a doubt that way.
+    pub fn find_line_breaks(
+        &mut self,
+        source: Source,
+        skip: usize,
+        favours_text: bool,
+    ) -> Result<()> {
+        let dialect = self.dialect;
+        let has_cells = ![Separator::Json, Separator::Log].contains(&dialect.separator);
+        if dialect.multiline.is_some() || !dialect.has_quotes || !has_cells {
+            return Ok(());
+        }
+        let [mut joining, mut plain] = [true, false]
+            .map(|joins| Cutter::new(Dialect { multiline: Some(joins), ..dialect }, &[]));
+        let (mut number, mut opened) = (0, None);
+        let (mut joined_width, mut lines_fit) = (None, true);
+        source.scan(|line| {
+            number += 1;
+            if opened.is_none()
+                && (number <= skip || line.starts_with(b"# ") || !line.contains(&b'"'))
+            {
+                return true;
+            }
+            let width = joining.cut(line).map(|row| row.map(|(_, row)| row.len()));
+            if opened.is_none() && !matches!(width, Ok(None)) {
+                return true;
+            }
+            let (first, _) = opened.get_or_insert_with(|| (number, line.to_string()));
+            lines_fit &= matches!(plain.cut(line), Ok(Some((_, row))) if row.len() == self.width);
+            joined_width = *width.as_ref().unwrap_or(&None);
+            matches!(width, Ok(None))
+                && (dialect.separator.is_csv() || number - *first < MOST_LINES_OF_A_CELL)
+        })?;
+        let Some((number, line)) = opened else { return Ok(()) };
+        let is_cut_short = joining.open_row().is_some() && !source.is_seen_whole();
+        // The lines of a cell have fewer cells than a row, so they may outvote the true width.
+        let joins = joined_width.is_some_and(|width| width >= self.width);
+        let is_plain_text = match (joins, lines_fit) {
+            _ if dialect.separator.is_csv() => {
+                self.dialect.multiline = joined_width.map(|_| true);
+                return Ok(());
+            }
+            (true, true) if favours_text || line.starts_with('"') => true,
+            (true, true) => bail!(
+                "the quote in line {number}, {:?}, may open a cell that goes on in the next line, \
+                 or be plain text: give --multiline or --no-quotes",
+                Text::from(&line)
+            ),
+            (false, false) if is_cut_short => return Ok(()),
+            _ => !joins,
+        };
+        // A program that leaves one quote unpaired does not quote its cells at all.
+        let multiline = (!is_plain_text).then_some(true);
+        *self = Self::cut(
+            self.lines,
+            Dialect { has_quotes: !is_plain_text, multiline, ..dialect },
+            &[],
+        );
+        Ok(())
+    }
+}
+
+/// Whether a row is one word or number, which the `best` separator leaves whole too.
+fn is_lone(row: &Line, best: Option<&Sample>) -> bool {
+    let is_whole = |best: &Sample| {
+        best.rows.iter().any(|other| other.number == row.number && other.cells.len() == 1)
+    };
+    row.cells.len() == 1 && best.is_none_or(is_whole)
+}
+
+/// Whether one cell starts a quote that a later cell ends.
+fn is_torn(row: &Line) -> bool {
+    let is_open = |cell: &&String| {
+        let is_quoted = || row.text.contains(&format!("\"{}\"", cell.replace('"', "\"\"")));
+        cell.matches('"').count() % 2 == 1 && !is_quoted()
+    };
+    row.cells.iter().take(1000).filter(is_open).nth(1).is_some()
+}
+
+fn choose<'s, 'a>(
+    delimited: &'s [Sample<'a>; 5],
+    spaced: &'s Sample<'a>,
+    wants: &[Want],
+) -> Result<Option<&'s Sample<'a>>> {
+    let [tab, semicolon, pipe, comma, colons] = delimited;
+    let holds_names = |sample: &&Sample| {
+        let holds = |row: &Line| {
+            wants.iter().all(|want| match &want.column {
+                Column::Name(name) => position(&row.cells, name).is_some(),
+                _ => true,
+            })
+        };
+        sample.rows.iter().chain(&sample.comments).any(holds)
+    };
+    let has_names = delimited.iter().any(|sample| sample.cut_rows() > 0 && holds_names(&sample));
+    let has_decimal_commas = [tab, semicolon, pipe].iter().any(|sample| {
+        sample.has_commas_only_in_numbers() && 2 * sample.alike_rows() >= comma.alike_rows()
+    });
+    let starts_with_id = |row: &Line| row.cells.len() > 2 && is_number(row.cell(0).as_bytes());
+    // A TAB is seldom an accident, and `::` is one unless the rows are like `1::Toy Story::1995`.
+    let score = |sample: &&Sample| match sample.separator() {
+        Separator::TAB => 2 * sample.cut_rows(),
+        Separator::COMMA if has_decimal_commas => 0,
+        DOUBLE_COLON if colons.rows.last().is_some_and(starts_with_id) => 2 * sample.alike_rows(),
+        _ => sample.alike_rows(),
+    };
+    let candidates = delimited.iter().filter(|sample| !has_names || holds_names(sample));
+    let best = candidates.rev().max_by_key(score).filter(|best| score(best) > 0);
+
+    // Runs of spaces come last: the other separator need only cut most of the rows that they do.
+    let Some(best) = best else { return Ok((spaced.cut_rows() > 0).then_some(spaced)) };
+    let cuts_last_row = |sample: &Sample| sample.rows.last().is_some_and(|row| row.cells.len() > 1);
+    let weight = match best.separator() {
+        DOUBLE_COLON => score(&best) * 2 - 1,
+        _ => score(&best).max(best.cut_rows()) * (2 + usize::from(cuts_last_row(best))),
+    };
+    let is_outnumbered = weight < 2 * spaced.alike_rows() + usize::from(!cuts_last_row(best));
+    let may_be_spaced = !has_names || holds_names(&spaced);
+    if may_be_spaced && best.separator() == Separator::COMMA && spaced.has_commas_only_in_numbers()
+    {
+        ensure!(
+            spaced.alike_rows() != best.cut_rows(),
+            "the comma in {} may separate cells or stand inside a number: give --separator comma \
+             or --separator spaces",
+            spaced
+                .rows
+                .iter()
+                .find(|row| row.text.contains(','))
+                .map(Line::shown)
+                .unwrap_or_default()
+        );
+        return Ok(Some(if spaced.alike_rows() > best.cut_rows() { spaced } else { best }));
+    }
+    Ok(Some(if is_outnumbered && may_be_spaced { spaced } else { best }))
+}
