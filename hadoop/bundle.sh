@@ -38,7 +38,7 @@ for source in src/bin/*.rs; do
   cp "$CARGO_TARGET_DIR/$target/release/$(basename "$source" .rs)" "$tree/bin"
 done
 cp -R scripts hadoop docs testdata CHANGELOG.md LICENSE README.md "$tree"
-rm -r "$tree/hadoop/bundle.sh" "$tree/testdata/streaming-cases"
+rm -r "$tree/hadoop/bundle.sh" "$tree"/testdata/{fault,streaming}-cases
 
 mrp() {
   if [[ $target == "$host" ]]; then "$tree/bin/mrp" "$@"; else cargo run -q --locked -- "$@"; fi

@@ -14,6 +14,7 @@ mod dialects;
 mod diff;
 mod documents;
 mod driver;
+mod fault_cases;
 mod graph_files;
 mod graph_shapes;
 mod index;
