@@ -158,6 +158,8 @@ struct Cells {
     width: Width,
     separator: Separator,
     has_header: bool,
+    /// Whether the columns are sure to be nodes, however odd they look.
+    is_sure: bool,
     numbers: NumberStyle,
 }
 
@@ -173,6 +175,7 @@ impl EdgeRows {
             width: layout.width,
             separator: layout.dialect.separator,
             has_header: !layout.ignored.is_empty(),
+            is_sure: !layout.ignored.is_empty() && layout.dialect.separator != Separator::Spaces,
             numbers: layout.numbers(),
         };
         let is_bare = (cells.width.least..=cells.width.most).contains(&2)
@@ -224,7 +227,7 @@ impl EdgeRows {
             return if is_name { cells.lone_node(row.cell(0)?, names).map(take) } else { Ok(()) };
         }
         let (from, to) =
-            (names.check(row.cell(cells.ends[0])?, cells.has_header)?, row.cell(cells.ends[1])?);
+            (names.check(row.cell(cells.ends[0])?, cells.is_sure)?, row.cell(cells.ends[1])?);
         if !from[0].is_ascii_digit() {
             names.check_ends(from, to)?;
             if names != NodeNames::Any
@@ -247,7 +250,7 @@ impl EdgeRows {
         let kind = cells.kind.and_then(|column| row.get(column));
         let is_mutual =
             kind.is_some_and(|kind| kind.trim_ascii().eq_ignore_ascii_case(b"undirected"));
-        take(rules.edge([from, names.check(to, cells.has_header)?], weight, is_mutual)?);
+        take(rules.edge([from, names.check(to, cells.is_sure)?], weight, is_mutual)?);
         Ok(())
     }
 }
@@ -313,7 +316,7 @@ impl Cells {
             "this line lacks the separator of the edges, which --separator sets, or has a sign \
              between its nodes"
         );
-        let name = names.check(cell, self.has_header)?;
+        let name = names.check(cell, self.is_sure)?;
         names.check_ends(name, name).map(|()| Item::Node(name))
     }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 
-use super::words::{is_one_word, is_whole_number, trimmed};
+use super::words::{is_whole_number, trimmed};
 use crate::task::{Text, fatal};
 
 /// Each declared node becomes a line, so a damaged header must not be believed.
@@ -19,7 +19,7 @@ pub enum NodeNames {
     Declared(u64, u64),
     /// Every edge has a number at one end at least, so a row of words is a footer.
     Numbers,
-    /// No name holds a blank.
+    /// No name holds a blank or another separator.
     Words,
     /// No name is [`Odd`].
     Names,
@@ -40,26 +40,18 @@ impl NodeNames {
         Ok(if count == 0 { Self::Declared(1, 0) } else { Self::Declared(first, first + count - 1) })
     }
 
-    /// The name in a cell. Under a header, that may be odd.
+    /// The name in a cell. It may be odd if the column `is_sure` to hold nodes.
     #[inline(always)]
-    pub fn check(self, cell: Text<'_>, has_header: bool) -> Result<Text<'_>> {
+    pub fn check(self, cell: Text<'_>, is_sure: bool) -> Result<Text<'_>> {
         if let Self::Declared(first, last) = self {
             return declared_node(cell, first, last);
         }
-        let is_plain = is_one_word(cell)
-            && match cell[0] {
-                b'0'..=b'9' => is_whole_number(cell),
-                first => {
-                    first.is_ascii_alphabetic()
-                        && cell.position(b':').is_none()
-                        && cell[cell.len() - 1].is_ascii_alphanumeric()
-                }
-            };
-        if is_plain { Ok(cell) } else { self.check_unusual(cell, has_header) }
+        let is_plain = is_whole_number(cell) || starts_a_plain_word(cell);
+        if is_plain { Ok(cell) } else { self.check_unusual(cell, is_sure) }
     }
 
     #[inline(never)]
-    fn check_unusual(self, cell: Text<'_>, has_header: bool) -> Result<Text<'_>> {
+    fn check_unusual(self, cell: Text<'_>, is_sure: bool) -> Result<Text<'_>> {
         let name = trimmed(cell);
         ensure!(!name.is_empty(), "a node has no name");
         ensure!(
@@ -69,14 +61,13 @@ impl NodeNames {
         if self == Self::Any {
             return Ok(name);
         }
-        if self < Self::Names && name.contains(&b' ') {
+        if self < Self::Names && may_be_list(&name) {
             return Err(fatal(format!(
-                "{name:?} has a space, unlike the nodes above: give --format adjacency if it is \
+                "{name:?} holds a separator, unlike the nodes above: give --format adjacency if it is \
                  several neighbours, or --node-names names if it is one"
             )));
         }
-        match Odd::of(name).filter(|&odd| !has_header || matches!(odd, Odd::Comment | Odd::Numbers))
-        {
+        match Odd::of(name).filter(|&odd| !is_sure || matches!(odd, Odd::Comment | Odd::Numbers)) {
             None => Ok(name),
             Some(odd) => bail!("{}", odd.complaint(name)),
         }
@@ -93,6 +84,30 @@ impl NodeNames {
         );
         Ok(())
     }
+}
+
+/// Whether a name starts with a letter, and has no byte that notation uses.
+#[inline(always)]
+fn starts_a_plain_word(name: Text) -> bool {
+    const ONES: u128 = u128::MAX / 255;
+    // Subtracting borrows first at the lowest byte that is too small, as those past the end are.
+    let below = |bytes: u128, least: u128| bytes.wrapping_sub(ONES * least) & !bytes & (ONES << 7);
+    let plain_len = |bytes: u128| {
+        let odd =
+            below(bytes, 0x2d) | below(bytes ^ (ONES * 0x3a), 2) | below(bytes ^ (ONES * 0x7c), 2);
+        odd.trailing_zeros() as usize / 8
+    };
+    let mut rest = name;
+    while rest.len() > 16 && plain_len(rest.packed()) == 16 {
+        rest = rest.slice(16..rest.len());
+    }
+    name.first().is_some_and(u8::is_ascii_alphabetic)
+        && plain_len(rest.packed()) == rest.len()
+        && name[name.len() - 1] != b']'
+}
+
+pub fn may_be_list(name: &[u8]) -> bool {
+    name.find_byteset(" ,;|").is_some()
 }
 
 /// A node's number without leading zeros.
@@ -142,7 +157,7 @@ pub enum Odd {
     Unbalanced,
     /// `0.25`.
     Fraction,
-    /// `a:5`.
+    /// `a:5` or `a,5`.
     Weighted,
     /// `2,4` or `2 4`.
     Numbers,
@@ -181,6 +196,12 @@ impl Odd {
             {
                 Self::Comment
             }
+            _ if name
+                .rsplit_once_str(",")
+                .is_some_and(|(_, last)| !last.starts_with(b" ") && is_number(last)) =>
+            {
+                Self::Weighted
+            }
             _ => return None,
         })
     }
@@ -195,10 +216,13 @@ impl Odd {
                 "a weight",
                 "give the nodes' columns with --from and --to, or remove it from the lists",
             ),
-            Self::Weighted => {
-                ("a neighbour and its weight", "give --format adjacency --weight-mark colon")
+            Self::Weighted => (
+                "a neighbour and its weight",
+                "give --format adjacency --weight-mark colon or comma",
+            ),
+            Self::Numbers => {
+                ("several nodes", "give --format adjacency, and --list-separator or --weight-mark")
             }
-            Self::Numbers => ("several nodes", "give --format adjacency and --list-separator"),
             Self::Comment => ("a name and a # that may start a comment", "remove the comment"),
         };
         format!(

@@ -199,7 +199,7 @@ impl Metis {
     pub fn finish(&self) -> Result<()> {
         ensure!(
             self.balance == 0,
-            "a METIS file lists each edge at both its ends, and this one does not"
+            "a METIS file lists each edge at both its ends, and this one does not: it is damaged, or has another --format"
         );
         Ok(())
     }

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use itertools::Itertools;
 
 use super::lists::Lists;
-use super::names::{NodeNames, Odd};
+use super::names::{NodeNames, Odd, may_be_list};
 use super::options::WeightMark;
 use super::reader::Reader;
 use super::words::{is_comment, is_whole_number, words};
@@ -276,9 +276,10 @@ impl GraphLayout {
         let ends = [rows.cell_of(0), rows.cell_of(1)];
         let pairs = sample.rows.iter().filter(|row| !(is_numbered && row.text.starts_with('#')));
         let pairs = pairs.map(|row| (row, ends.map(|at| row.cell(at)).to_vec())).collect_vec();
-        let is_sure = rows.names.is_some() || options.from.is_some() || options.to.is_some();
+        let is_chosen = options.from.is_some() || options.to.is_some();
+        let is_sure = is_chosen || rows.names.is_some() && sample.separator() != Separator::Spaces;
         let names = kind_of_names(&pairs, options, is_numbered && ends == [0, 1], is_sure);
-        let third = if is_sure || options.format.is_some() {
+        let third = if is_chosen || rows.names.is_some() || options.format.is_some() {
             Ok(())
         } else {
             edges::check_third_column(&sample)
@@ -294,7 +295,11 @@ impl GraphLayout {
             .flatten()
             .any(|name| others.iter().any(|names| names.contains(name)));
         let kind = match names {
-            Ok(NodeNames::Names) if has_such_nodes || rows.picks_cells() => NodeNames::Any,
+            Ok(NodeNames::Words | NodeNames::Names)
+                if has_such_nodes && rows.names.is_some() || rows.picks_cells() =>
+            {
+                NodeNames::Any
+            }
             Ok(kind) => kind,
             Err(_) => NodeNames::Names,
         };
@@ -322,6 +327,7 @@ impl GraphLayout {
             .map(|row| Line { cells: vec![row.cell(0).into(), row.cell(1).into()], ..row.clone() })
             .collect_vec();
         let is_numbered = are_numbered(&firsts, 2);
+        // Only where one separator cuts the whole line can it be CSV, which often has a header.
         let is_marked = lists.after_node != lists.between;
         let dialect = Dialect::new(
             if is_marked { Separator::Spaces } else { lists.after_node },
@@ -340,6 +346,7 @@ impl GraphLayout {
         };
         let mut rows = sample.layout(&options.table, wants, &are_standard)?;
         (rows.wants, rows.width) = (Vec::new(), Width::ANY);
+        rows.dialect.separator = lists.after_node;
 
         let body =
             all.iter().filter(|row| sample.rows.iter().any(|kept| kept.number == row.number));
@@ -439,7 +446,7 @@ fn kind_of_names(
             NodeNames::Any
         } else if is_numbered && options.format.is_none() {
             NodeNames::Numbers
-        } else if is_sure || is_told || all().any(|(.., name)| name.contains(&b' ')) {
+        } else if is_sure || is_told || all().any(|(.., name)| may_be_list(&name)) {
             NodeNames::Names
         } else {
             NodeNames::Words

@@ -154,17 +154,17 @@ impl Reader {
     /// Call it after the last line. It hands `take` the nodes that the file declares. If the file
     /// declares its edges, it returns their number less those that this split holds.
     pub fn finish(&self, is_alone: bool, take: &mut dyn FnMut(Item)) -> Result<Option<i64>> {
-        match &self.syntax {
-            Syntax::Edges(rows) => rows.rows.finish()?,
-            Syntax::Metis(_, file) => file.finish()?,
-            _ => {}
-        }
         let (declared, read) =
             (self.edge_count.filter(|_| self.starts_file).unwrap_or(0), self.rules.edges);
         ensure!(
             !is_alone || self.edge_count.is_none() || declared == read,
             "the file declares {declared} edges and holds {read}; if it is whole, give --edge-count {read}"
         );
+        match &self.syntax {
+            Syntax::Edges(rows) => rows.rows.finish()?,
+            Syntax::Metis(_, file) => file.finish()?,
+            _ => {}
+        }
         if let (NodeNames::Declared(first, last), true) = (self.rules.names, self.starts_file) {
             (first..=last)
                 .for_each(|node| take(Item::Node(itoa::Buffer::new().format(node).into())));

@@ -31,12 +31,6 @@ fn word_len(text: Text) -> usize {
     }
 }
 
-/// Whether `text` holds something, and no blank.
-#[inline]
-pub fn is_one_word(text: Text) -> bool {
-    !text.is_empty() && word_len(text) == text.len()
-}
-
 /// `text` without the blanks around it.
 #[inline]
 pub fn trimmed(text: Text<'_>) -> Text<'_> {

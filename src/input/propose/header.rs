@@ -53,6 +53,8 @@ pub fn find_header(
     let header = match (asked, has_header) {
         (Some(row), _) => Some(top.check_no_data_is_above(row, "give the columns by number")?),
         (_, Some(false)) => None,
+        // The caller reports the name that no row holds.
+        _ if wants.iter().any(|want| matches!(want.column, Column::Name(_))) => None,
         (_, Some(true)) => top.text_above_values().or_else(|| top.first_row()),
         (_, None) => match top.row_of_standard_names(standard)? {
             Some(row) => Some(top.check_no_data_is_above(row, "give --header no")?),
@@ -264,10 +266,10 @@ impl<'s> Top<'s> {
         let is_in_doubt = if has_number(row) || self.typed().next().is_some() {
             has_years(row) && !below.iter().any(|other| has_years(other))
         } else if shapes.iter().enumerate().any(heads_values) {
-            if !shapes.contains(&Shape::Prose) {
+            if below.len() > 1 && !shapes.contains(&Shape::Prose) {
                 return Ok(Some(row));
             }
-            true
+            below.len() > 1 || self.sample.separator() != Separator::TAB
         } else if shapes.iter().all(|&shape| is_short(shape)) {
             let has_only_names = (0..shapes.len()).all(|column| shapes_below(column).all(is_short));
             let separator = self.sample.separator();
@@ -303,11 +305,11 @@ impl<'s> Top<'s> {
         let is_same = |key: &str, other: &str| {
             key == other || !is_typed && stem(key).is_some_and(|own| stem(other) == Some(own))
         };
-        // A second header may be the first in other quotes.
-        let mut data = self
-            .below(row)
-            .iter()
-            .filter(|other| other.cells != row.cells && (!is_typed || self.has_values(other)));
+        // A second header may be the first in other quotes, or in another order.
+        let mut data = self.below(row).iter().filter(|other| {
+            !other.cells.iter().all(|cell| row.cells.contains(cell))
+                && (!is_typed || self.has_values(other))
+        });
         if data.any(|other| {
             self.keys(other).any(|theirs| self.keys(row).any(|key| is_same(key, theirs)))
         }) {

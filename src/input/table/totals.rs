@@ -40,11 +40,12 @@ pub fn find(layout: &mut Layout, source: Source) -> Result<bool> {
         true
     })?;
     let has_few = labelled.len() <= MOST_TOTALS;
+    let all = sum + labelled.iter().map(|(_, value, _)| value).sum::<f64>();
     for (row, value, above) in labelled {
         // A list of words has no header and no subtotals, and a sheet may show rounded numbers.
         let is_sheet = layout.names.is_some();
-        let error =
-            (value - sum).abs().min(if is_sheet { (value - above).abs() } else { f64::MAX });
+        let sums = if is_sheet { [sum, above] } else { [all - value; 2] };
+        let error = (value - sums[0]).abs().min((value - sums[1]).abs());
         if error <= 1e-9 * value.abs() && is_sheet && has_few {
             layout.ignored.push(row);
         } else if error <= 0.01 * value.abs() {

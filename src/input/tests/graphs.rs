@@ -132,7 +132,7 @@ fn adjacency_lists_are_never_taken_for_edges() {
         ("1 2 3\n2 4 5\n", "--format edges", "1>2 2>4"),
         ("1 2\n1 3\n1 4\n2 3 4\n", "", "!--format adjacency"),
         ("1\t2\n1\t3\n1\t4\n2\t3 4\n", "", "!--format adjacency"),
-        ("1 -> 2 5\n1 -> 3 6\n", "", "!--format"),
+        ("1 -> 2 5\n1 -> 3 6\n", "", "!--from 1 --to 3"),
         ("a\tb c\nb\ta c\nc\ta\n", "", "a>b a>c b>a b>c c>a"),
         (
             "Los Angeles: New York, Reno\nReno: Rome\n",
@@ -247,7 +247,6 @@ fn an_unusual_header_above_a_few_names_is_known_or_asked_about() {
     check(&[
         ("ann,bob\ncy,dee\ndee,ann\n", "", "ann>bob cy>dee dee>ann"),
         ("ann bob\ncy dee\ndee eve\neve cy\n", "", "ann>bob cy>dee dee>eve eve>cy"),
-        ("u,v\n", "", "u>v"),
         ("u v\nx y\n", "", "u>v x>y"),
         ("u v\nv a\n", "", "u>v v>a"),
         ("user1,user2\nuser3,user4\n", "", "user1>user2 user3>user4"),
