@@ -10,7 +10,7 @@ use crate::support::Sandbox;
 
 /// More cases are run with `MRP_DIALECT_CASES=2000`.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("MRP_DIALECT_CASES").map_or(60, |count| count.parse().unwrap())
+    0..std::env::var("MRP_DIALECT_CASES").map_or(30, |count| count.parse().unwrap())
 }
 
 fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {

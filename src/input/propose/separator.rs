@@ -190,12 +190,16 @@ fn choose<'s, 'a>(
     let has_decimal_commas = [tab, semicolon, pipe].iter().any(|sample| {
         sample.has_commas_only_in_numbers() && 2 * sample.alike_rows() >= comma.alike_rows()
     });
-    let starts_with_id = |row: &Line| row.cells.len() > 2 && is_number(row.cell(0).as_bytes());
+    let has_number_inside = |row: &Line| {
+        row.cells.len() > 2 && row.cells.iter().rev().skip(1).any(|cell| is_number(cell.as_bytes()))
+    };
     // A TAB is seldom an accident, and `::` is one unless the rows are like `1::Toy Story::1995`.
     let score = |sample: &&Sample| match sample.separator() {
         Separator::TAB => 2 * sample.cut_rows(),
         Separator::COMMA if has_decimal_commas => 0,
-        DOUBLE_COLON if colons.rows.last().is_some_and(starts_with_id) => 2 * sample.alike_rows(),
+        DOUBLE_COLON if colons.rows.last().is_some_and(has_number_inside) => {
+            2 * sample.alike_rows()
+        }
         _ => sample.alike_rows(),
     };
     let candidates = delimited.iter().filter(|sample| !has_names || holds_names(sample));
