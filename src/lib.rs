@@ -6,7 +6,6 @@
 
 pub mod graph;
 pub mod input;
-pub mod table;
 pub mod task;
 pub mod text;
 
@@ -23,6 +22,8 @@ pub mod jobs;
 pub mod logarithm;
 #[doc(hidden)]
 pub mod search;
+#[doc(hidden)]
+pub mod table;
 #[doc(hidden)]
 pub mod top;
 
