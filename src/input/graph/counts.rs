@@ -4,21 +4,16 @@ use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::columns::named_ends;
 use super::names::NodeNames;
 use super::reader::Reader;
-use super::words::is_comment;
-use super::{Format, GraphLayout, GraphOptions, ReaderOptions, edges, numbered};
+use super::words::{fields, is_comment};
+use super::{Format, GraphLayout, GraphOptions, ReaderOptions, numbered};
 use crate::input::Source;
 use crate::task::Text;
 
 /// A matrix this wide may have more rows than the head holds.
 const WIDE_MATRIX: usize = 100;
-
-/// The pieces of a line under any usual separator.
-pub fn fields(line: Text<'_>) -> impl Iterator<Item = Text<'_>> {
-    let pieces = line.bytes().split(|byte| b" \t,;|\"".contains(byte));
-    pieces.filter(|piece| !piece.is_empty()).map(Text::from)
-}
 
 fn numbers(line: Text) -> Option<Vec<u64>> {
     fields(line).take(5).map(|field| field.parse().ok()).collect()
@@ -26,6 +21,9 @@ fn numbers(line: Text) -> Option<Vec<u64>> {
 
 /// Obeys two first lines that count the nodes and the edges. Any other counts are a doubt.
 pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> Result<()> {
+    if options.format.is_none() {
+        refuse_matrix(lines)?;
+    }
     let rows =
         lines.iter().copied().enumerate().filter(|&(_, line)| !is_comment(line)).collect_vec();
     let [(index, first), (second_index, second), ..] = rows[..] else { return Ok(()) };
@@ -123,7 +121,7 @@ fn is_metis(source: Source) -> bool {
 }
 
 /// Refuses a square of bits, or of numbers with zeros on its diagonal, with or without labels.
-pub fn refuse_matrix(lines: &[Text]) -> Result<()> {
+fn refuse_matrix(lines: &[Text]) -> Result<()> {
     let rows = || lines.iter().copied().filter(|&line| !is_comment(line));
     let is_square = |(top, left): (usize, usize)| {
         let numbers = |row: Text| {
@@ -149,8 +147,8 @@ pub fn refuse_matrix(lines: &[Text]) -> Result<()> {
                 are_bits && square != [[0.0, 1.0], [1.0, 0.0]]
                     || is_hollow && square[0][1].fract() != 0.0
             }
-            (1, 0) => are_bits && numbers(first).is_none() && edges::named_ends(&names).is_none(),
-            _ => has_word_labels && (are_bits || is_hollow) && edges::named_ends(&names).is_none(),
+            (1, 0) => are_bits && numbers(first).is_none() && named_ends(&names).is_none(),
+            _ => has_word_labels && (are_bits || is_hollow) && named_ends(&names).is_none(),
         })
     };
     ensure!(

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::names::NodeNames;
 use super::options::WeightMark;
 use super::reader::Rules;
-use super::words::{before_comment, is_comment, is_whole_number, trimmed, words};
+use super::words::{before_comment, is_whole_number, trimmed, words};
 use super::{GraphLayout, GraphOptions, Item};
 use crate::input::Separator;
 use crate::task::Text;
@@ -177,22 +177,11 @@ impl Lists {
         }
     }
 
-    /// A line without its comment.
-    #[inline]
-    pub fn uncommented<'a>(&self, line: Text<'a>, names: NodeNames) -> Text<'a> {
-        match self.is_verbatim {
-            true if line.contains(&b'\t') || !is_comment(line) => line,
-            _ if is_comment(line) || names <= NodeNames::Numbers && line.starts_with(b"#") => {
-                Text::EMPTY
-            }
-            _ => before_comment(line, self.between == Separator::Spaces),
-        }
-    }
-
     pub fn read(&self, line: Text, rules: &mut Rules, take: &mut impl FnMut(Item)) -> Result<()> {
         let names = rules.names;
-        let line = self.uncommented(line, names);
-        if line.trim_ascii().is_empty() {
+        let line =
+            if self.is_verbatim && line.contains(&b'\t') { line } else { before_comment(line) };
+        if line.trim_ascii().is_empty() || names.is_comment(line) {
             return Ok(());
         }
         let (node, entries) = self.parts(line);

@@ -1,5 +1,6 @@
 //! A row as an edge, or as a node and its neighbours.
 
+mod columns;
 mod counts;
 mod each_edge;
 mod edges;
@@ -8,6 +9,7 @@ mod names;
 mod numbered;
 mod options;
 mod own;
+mod plain;
 mod propose;
 mod reader;
 mod words;
@@ -68,7 +70,7 @@ impl GraphLayout {
                  mapreduce.input.fileinputformat.split.minsize, or run the job with mrp"
             )
         };
-        let mut wants = edges::wants(options, Kind::Key);
+        let mut wants = columns::wants(options, Kind::Key);
         if is_weighted && options.weight.is_none() && !options.are_complete() {
             wants.push(Want::new("weight", None, 3, Kind::Number));
         }

@@ -1,12 +1,16 @@
 //! What may be a node's name.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
+use itertools::Itertools;
 
+use super::Format;
 use super::words::{is_whole_number, trimmed};
+use crate::input::propose::Line;
 use crate::task::{Text, fatal};
 
 /// Each declared node becomes a line, so a damaged header must not be believed.
@@ -38,6 +42,62 @@ impl NodeNames {
         let count: u64 = count.parse()?;
         ensure!(count <= MOST_NODES, "{count} nodes are declared, and the limit is {MOST_NODES}");
         Ok(if count == 0 { Self::Declared(1, 0) } else { Self::Declared(first, first + count - 1) })
+    }
+
+    /// The strictest claim that the nodes in `rows` allow, the first of which starts its line. An odd
+    /// token is a node only if its column `is_sure` to hold nodes, or if its kind starts lines too.
+    pub fn propose(rows: &[Line], format: Option<Format>, is_sure: bool) -> Result<Self> {
+        let untagged = || rows.iter().filter(|row| !row.text.starts_with('#'));
+        let are_numbers = 20 * untagged().filter(|row| !Self::are_numbers(row)).count()
+            <= untagged().count()
+            && untagged().next().is_some();
+        let rows = rows.iter().filter(|row| !(are_numbers && row.text.starts_with('#')));
+        let names = rows.flat_map(|row| {
+            row.cells.iter().enumerate().map(move |(at, name)| (row, at == 0, Text::from(name)))
+        });
+        let names = names.filter(|(.., name)| !name.is_empty()).collect_vec();
+        let odd = names
+            .iter()
+            .filter_map(|&(row, starts, name)| Some((row, starts, name, Odd::of(name)?)));
+        let places: HashSet<_> = odd.clone().map(|(_, starts, _, kind)| (kind, starts)).collect();
+        let mut allows_odd = false;
+        for (row, _, name, kind) in odd {
+            let [starts_lines, follows] =
+                [true, false].map(|starts| places.contains(&(kind, starts)));
+            let is_node = match kind {
+                Odd::Comment => format == Some(Format::Edges) || row.text.contains('"'),
+                Odd::Fraction => {
+                    starts_lines && follows || is_sure && !are_numbers && !starts_lines
+                }
+                Odd::Numbers => starts_lines,
+                Odd::Unbalanced => is_sure,
+                Odd::Sign | Odd::Bracketed | Odd::Weighted => is_sure || starts_lines,
+            };
+            ensure!(is_node, "in {} {}", row.shown(), kind.complaint(name));
+            allows_odd |= !is_sure || matches!(kind, Odd::Comment | Odd::Numbers);
+        }
+        let tags = names.iter().filter(|(.., name)| name.starts_with(b"#"));
+        let has_tags =
+            tags.clone().any(|(_, starts, _)| !starts) || 4 * tags.count() > names.len().max(4);
+        let has_lists = names.iter().any(|(.., name)| may_be_list(name));
+        Ok(match format {
+            _ if allows_odd || has_tags => Self::Any,
+            None if are_numbers => Self::Numbers,
+            _ if is_sure || has_lists || format == Some(Format::Edges) => Self::Names,
+            _ => Self::Words,
+        })
+    }
+
+    /// Whether a row starts with two whole numbers, or is one.
+    pub fn are_numbers(row: &Line) -> bool {
+        is_whole_number(row.cell(0).into())
+            && (row.cell(1).is_empty() || is_whole_number(row.cell(1).into()))
+    }
+
+    /// Among numbered nodes, even `#1 2` is a comment.
+    #[inline]
+    pub fn is_comment(self, line: Text) -> bool {
+        self <= Self::Numbers && line.starts_with(b"#")
     }
 
     /// The name in a cell. It may be odd if the column `is_sure` to hold nodes.
@@ -106,7 +166,7 @@ fn starts_a_plain_word(name: Text) -> bool {
         && name[name.len() - 1] != b']'
 }
 
-pub fn may_be_list(name: &[u8]) -> bool {
+fn may_be_list(name: &[u8]) -> bool {
     name.find_byteset(" ,;|").is_some()
 }
 
@@ -147,7 +207,7 @@ impl fmt::Display for NodeNames {
 }
 
 /// A kind of token that is more likely notation than a name.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Odd {
     /// No letter or digit, as in `->`.
     Sign,

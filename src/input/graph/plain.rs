@@ -43,7 +43,8 @@ impl Plain<'_> {
         let table = self.table(&lines);
 
         let heading = table.as_ref().ok().map(|(_, layout)| layout);
-        let ignored = heading.iter().flat_map(|layout| &layout.ignored).map(Text::from).collect_vec();
+        let ignored =
+            heading.iter().flat_map(|layout| &layout.ignored).map(Text::from).collect_vec();
         let body = lines.iter().copied().skip(heading.map_or(0, |layout| layout.skip_lines));
         let body = body.filter(|line| !is_comment(*line) && !ignored.contains(line));
         let body = body.take(SAMPLED_ROWS).collect_vec();
@@ -51,7 +52,9 @@ impl Plain<'_> {
         let are_lists = match self.options.format {
             Some(format) => Ok(format == Format::Adjacency),
             None if self.is_json || self.options.names_columns() => Ok(false),
-            None => self.are_lists(lists, &body, heading.and_then(|layout| layout.names.as_deref())),
+            None => {
+                self.are_lists(lists, &body, heading.and_then(|layout| layout.names.as_deref()))
+            }
         };
         if let Ok(true) = are_lists {
             return self.of_lists(lists, &lines);
@@ -79,8 +82,15 @@ impl Plain<'_> {
         let mut sample = Sample::new(lines, &table, &wants(Kind::Key), Separator::TAB)?;
         sample.find_line_breaks(self.source, table.skip_lines.unwrap_or(0), true)?;
         // A file of lone nodes has an empty second column.
-        sample.rows.iter_mut().filter(|_| sample.width == 1).for_each(|row| row.cells.push("".into()));
-        let layout = sample.layout(&table, wants(kind_of_nodes(&sample)), &are_standard)?;
+        sample
+            .rows
+            .iter_mut()
+            .filter(|_| sample.width == 1)
+            .for_each(|row| row.cells.push("".into()));
+        let has_numbers = sample.rows.last().is_some_and(NodeNames::are_numbers);
+        let is_header =
+            |names: &[String]| are_standard(names) || has_numbers && named_ends(names).is_some();
+        let layout = sample.layout(&table, wants(kind_of_nodes(&sample)), &is_header)?;
         Ok((sample, layout))
     }
 
@@ -90,7 +100,8 @@ impl Plain<'_> {
         match options.table.width {
             None if is_blank && options.format.is_some() => rows.width = Width::ANY,
             None if is_blank && rows.names.is_none() => {
-                let widths = sample.rows.iter().map(Line::reach).filter(|&width| width > 1).counts();
+                let widths =
+                    sample.rows.iter().map(Line::reach).filter(|&width| width > 1).counts();
                 let usual = widths.into_iter().min_by_key(|&(width, rows)| (!rows, width));
                 let most = usual.map_or(2, |(width, _)| width);
                 let least = if sample.separator() == Separator::TAB { 2 } else { most };
@@ -104,12 +115,18 @@ impl Plain<'_> {
         let is_chosen = options.from.is_some() || options.to.is_some();
         let is_sure = is_chosen || rows.names.is_some() && sample.separator() != Separator::Spaces;
         let ends = [rows.cell_of(0), rows.cell_of(1)];
-        let only_ends = |row: &Line| Line { cells: ends.map(|at| row.cell(at).into()).into(), ..row.clone() };
+        let only_ends =
+            |row: &Line| Line { cells: ends.map(|at| row.cell(at).into()).into(), ..row.clone() };
         let pairs = sample.rows.iter().map(only_ends).collect_vec();
         let is_told = is_chosen || is_sure && options.format.is_some();
         let names = match options.node_names {
             Some(names) => names,
-            None if is_told || rows.picks_cells() || rows.names.is_some() && columns::has_header_words_as_nodes(&pairs) => NodeNames::Any,
+            None if is_told
+                || rows.picks_cells()
+                || rows.names.is_some() && columns::has_header_words_as_nodes(&pairs) =>
+            {
+                NodeNames::Any
+            }
             None => NodeNames::propose(&pairs, options.format, is_sure)?,
         };
         if !is_chosen && rows.names.is_none() && options.format.is_none() {
@@ -130,14 +147,18 @@ impl Plain<'_> {
         let mut firsts = all.clone();
         firsts.iter_mut().for_each(|row| row.cells.resize(2, String::new()));
         let mut options = self.options.clone();
-        let dialect = Dialect::new(lists.between, &options.table, &[])?;
+        // Only a line that one separator cuts throughout is CSV, which often has a header.
+        let separator =
+            if lists.between == lists.after_node { lists.between } else { Separator::Spaces };
+        let dialect = Dialect::new(separator, &options.table, &[])?;
         let mut sample = Sample::of_rows(lines, dialect, firsts);
         let nodes = kind_of_nodes(&sample);
         let mut wants = columns::wants(&GraphOptions::default(), nodes.clone());
         wants.truncate(if nodes.is_typed() { 1 } else { 2 });
         let is_header = |names: &[String]| heads_neighbours(names) || are_standard(names);
         let mut rows = sample.layout(&options.table, wants, &is_header)?;
-        (rows.wants, rows.width, rows.dialect.separator) = (Vec::new(), Width::ANY, lists.after_node);
+        (rows.wants, rows.width, rows.dialect.separator) =
+            (Vec::new(), Width::ANY, lists.after_node);
 
         all.retain(|row| sample.rows.iter().any(|kept| kept.number == row.number));
         let proposed = || NodeNames::propose(&all, options.format, false);
@@ -161,7 +182,9 @@ impl Plain<'_> {
         let from = |field: usize| rows.iter().flat_map(move |row| row.iter().skip(field).copied());
         let column = |field: usize| rows.iter().filter_map(move |row| row.get(field).copied());
         if let Some(names) = header.filter(|_| !is_marked) {
-            return Ok(names.len() == 2 && (heads_neighbours(names) || from(1).all(is_whole_number)));
+            return Ok(
+                names.len() == 2 && (heads_neighbours(names) || from(1).all(is_whole_number))
+            );
         }
 
         // The line that each node starts, until one starts two.
@@ -176,7 +199,9 @@ impl Plain<'_> {
         let is_numbered = column(0).all(is_whole_number);
         let third_is_no_node = match is_numbered {
             true => !column(2).all(is_whole_number),
-            false => !column(0).any(|node| is_number(&node)) && column(2).all(|third| is_number(&third)),
+            false => {
+                !column(0).any(|node| is_number(&node)) && column(2).all(|third| is_number(&third))
+            }
         };
         let is_ragged = !rows.iter().map(Vec::len).all_equal();
         // Empty last cells make a table's rows look like lists of different lengths.
@@ -231,10 +256,13 @@ fn heads_neighbours(names: &[String]) -> bool {
 /// The nodes are numbers if the rows start with two, but for a heading and a few bad rows.
 fn kind_of_nodes(sample: &Sample) -> Kind {
     let rows = sample.rows.iter().filter(|row| !row.text.starts_with('#')).collect_vec();
-    let (above, below) = rows.split_at(rows.iter().take_while(|row| !NodeNames::are_numbers(row)).count());
+    let (above, below) =
+        rows.split_at(rows.iter().take_while(|row| !NodeNames::are_numbers(row)).count());
     let is_repeated = |row: &Line| above.iter().any(|title| title.text == row.text);
     let bad = below.iter().filter(|row| !NodeNames::are_numbers(row) && !is_repeated(row)).count();
-    let like_edges = above.iter().filter(|row| row.filled() == sample.width && !are_standard(&row.cells));
-    let is_numbered = !below.is_empty() && bad.max(like_edges.count().saturating_sub(1)) <= below.len() / 20;
+    let like_edges =
+        above.iter().filter(|row| row.filled() == sample.width && !are_standard(&row.cells));
+    let is_numbered =
+        !below.is_empty() && bad.max(like_edges.count().saturating_sub(1)) <= below.len() / 20;
     if is_numbered { Kind::NodeNumber } else { Kind::Key }
 }

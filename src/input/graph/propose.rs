@@ -73,7 +73,12 @@ impl GraphLayout {
         Ok(rows)
     }
 
-    fn of_head(given: &GraphOptions, is_weighted: bool, source: Source, late: &[Vec<u8>]) -> Result<Self> {
+    fn of_head(
+        given: &GraphOptions,
+        is_weighted: bool,
+        source: Source,
+        late: &[Vec<u8>],
+    ) -> Result<Self> {
         let (mut options, mut lines) = (given.clone(), head_lines(&given.table, source));
         let is_json = is_json_lines(lines.iter().copied());
         if given.format.is_none() && !is_json {

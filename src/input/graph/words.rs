@@ -57,31 +57,39 @@ pub fn is_comment(line: Text) -> bool {
     }
 }
 
-/// A line without the comment that ends it, as in `1 2 # note`. Unless the line `is_spaced`, a `#`
-/// may belong to a name, and starts a comment only after a number.
-#[inline]
-pub fn before_comment(line: Text<'_>, is_spaced: bool) -> Text<'_> {
-    let is_between = |byte: &u8| b" \t,;|".contains(byte);
-    let is_numeric = |text: &[u8]| {
-        text.iter().any(u8::is_ascii_digit)
-            && text
-                .iter()
-                .all(|byte| byte.is_ascii_digit() || is_between(byte) || b".-".contains(byte))
-    };
-    let Some(at) = line.position(b'#').filter(|&at| at > 0 && is_between(&line[at - 1])) else {
-        return line;
-    };
-    let (before, stands_alone) =
-        (line[..at].trim_ascii_end(), line.get(at + 1).is_none_or(|&next| next <= b' '));
-    let follows_blank = before.len() < at;
-    let last_cell =
-        before.rsplit_once_str("\t").or(before.rsplit_once_str(",")).map(|(_, last)| last);
-    let is_comment = match is_numeric(before) {
-        true => stands_alone || follows_blank && before.iter().any(is_between),
-        false => stands_alone && follows_blank && (is_spaced || last_cell.is_some_and(is_numeric)),
+/// The pieces of a line under any usual separator.
+pub fn fields(line: Text<'_>) -> impl Iterator<Item = Text<'_>> {
+    let pieces = line.bytes().split(|byte| b" \t,;|\"".contains(byte));
+    pieces.filter(|piece| !piece.is_empty()).map(Text::from)
+}
+
+/// A line without its comment, and apart from its NetworkX attributes.
+#[inline(never)]
+pub fn bare(line: Text<'_>) -> (Text<'_>, Option<Text<'_>>) {
+    let line = before_comment(line);
+    before_attributes(line).map_or((line, None), |(edge, attributes)| (edge, Some(attributes)))
+}
+
+/// Cuts off the comment in `1 2 # note`. In a cell, a `#` may belong to a name, such as `Room # 5`,
+/// and starts a comment only after a number.
+pub fn before_comment(line: Text<'_>) -> Text<'_> {
+    if is_comment(line) {
+        return Text::EMPTY;
+    }
+    let Some(at) = line.position(b'#') else { return line };
+    let before = line.slice(0..line[..at].trim_ascii_end().len());
+    let (follows_blank, stands_alone) =
+        (before.len() < at, words(line.slice(at..line.len())).next().is_none());
+    let is_number = |field: Text| field.parse::<f64>().is_ok();
+    let is_comment = if fields(before).count() > 1 && fields(before).all(is_number) {
+        follows_blank || stands_alone
+    } else {
+        let has_cells = line.find_byteset("\t,;|").is_some();
+        let last_cell = before.rfind_byteset("\t,;|").map(|at| before.slice(at + 1..before.len()));
+        follows_blank && stands_alone && (!has_cells || last_cell.is_some_and(is_number))
     };
     let is_quoted = before.iter().filter(|&&byte| byte == b'"').count() % 2 == 1;
-    if is_comment && !is_quoted { line.slice(0..before.len()) } else { line }
+    if is_comment && !is_quoted { before } else { line }
 }
 
 /// Cuts an edge of NetworkX, `1 2 {'weight': 3}`, into its nodes and its attributes.

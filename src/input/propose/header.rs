@@ -4,16 +4,14 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
+use super::shape::{Shape, has_years, is_name, stem};
 use super::{Line, Sample, position};
 use crate::input::layout::{Kind, Want};
-use crate::input::values::{TimeOptions, is_number};
+use crate::input::values::is_number;
 use crate::input::{Column, Separator};
 
 /// More rows than this above the data are not taken for a title.
 const MOST_TITLE_ROWS: usize = 100;
-/// Cells that stand for a value, and so never make a header.
-const PLACEHOLDERS: [&str; 10] =
-    ["na", "n/a", "nan", "null", "none", "nil", "inf", "-inf", "infinity", "missing"];
 
 /// Whether cells are the standard names of the columns that a job reads.
 pub type StandardNames<'a> = &'a dyn Fn(&[String]) -> bool;
@@ -88,8 +86,7 @@ pub fn find_header(
 
 /// A title may be one of the names too, but it has fewer of them, or fewer cells.
 fn row_with_asked_names<'s>(sample: &'s Sample, wants: &[Want]) -> Option<&'s Line> {
-    let holds = |row: &Line, want: &Want| matches!(&want.column, Column::Name(name) if position(&row.cells, name).is_some());
-    let found = |row: &Line| wants.iter().filter(|want| holds(row, want)).count();
+    let found = |row: &Line| row.names_held(wants);
     let rows = sample.rows.iter().take(MOST_TITLE_ROWS).chain(sample.comments.iter().rev());
     let rank = |row: &&Line| (found(row), row.filled() > 1, row.cells.len() == sample.width);
     rows.filter(|row| found(row) > 0).min_by_key(|row| std::cmp::Reverse(rank(row)))
@@ -124,6 +121,10 @@ impl<'s> Top<'s> {
         self.typed().any(|(column, kind)| is_value(row.cell(column), kind))
     }
 
+    fn fits(&self, row: &Line) -> bool {
+        self.typed().all(|(column, kind)| kind.fits(row.cell(column).as_bytes()))
+    }
+
     fn is_followed_by_gap(&self, row: &Line) -> bool {
         self.below(row).first().is_some_and(|next| next.number > row.number + 1)
     }
@@ -140,21 +141,12 @@ impl<'s> Top<'s> {
             };
             cells.len() == width && self.typed().all(fits) && !cells.contains(&"")
         };
-        let is_prose = row.text.contains(", ");
-        match is_typed {
-            true if width == 1 => {
-                self.typed().all(|(column, kind)| kind.fits(row.cell(column).as_bytes()))
-            }
-            true => {
-                is_full && self.has_values(row) || ['\t', ';', '|', ','].into_iter().any(fits_with)
-            }
-            false => {
-                row.cells.len() == width
-                    && row.filled() > 1
-                    && !is_caption
-                    && !(is_prose && self.is_followed_by_gap(row))
-            }
+        if !is_typed {
+            let is_prose = row.text.contains(", ") && self.is_followed_by_gap(row);
+            return row.cells.len() == width && row.filled() > 1 && !is_caption && !is_prose;
         }
+        width == 1 && self.fits(row)
+            || width > 1 && (is_full && self.has_values(row) || "\t;|,".chars().any(fits_with))
     }
 
     /// Without a header below it, a row is a title only if it plainly holds no data.
@@ -176,10 +168,7 @@ impl<'s> Top<'s> {
     fn check_no_data_is_above(&self, header: &'s Line, otherwise: &str) -> Result<&'s Line> {
         let mut above = self.rows.iter().take_while(|row| row.number < header.number);
         // A title may well have a number in it, and in any column.
-        let is_whole =
-            |row: &Line| self.columns.iter().all(|&(at, kind)| kind.fits(row.cell(at).as_bytes()));
-        let is_row = |row: &Line| row.cells.len() == 1 || is_whole(row);
-        match above.find(|row| self.is_data(row) && is_row(row) && !row.text.starts_with('#')) {
+        match above.find(|row| self.is_data(row) && self.fits(row) && !row.text.starts_with('#')) {
             None => Ok(header),
             Some(row) => bail!(
                 "{} looks like data but stands above the header in {} so give --skip-lines {} if \
@@ -257,8 +246,9 @@ impl<'s> Top<'s> {
                 && shapes_below(column).nth(1).is_some()
                 && !shapes_below(column).contains(&shape)
         };
-        let is_short =
-            |shape: Shape| matches!(shape, Shape::Empty | Shape::Word | Shape::Capitalised);
+        let is_short = |shape: Shape| {
+            matches!(shape, Shape::Empty | Shape::Letter | Shape::Word | Shape::Capitalised)
+        };
 
         if below.is_empty() || self.key_recurs(row) {
             return Ok(None);
@@ -335,69 +325,4 @@ impl<'s> Top<'s> {
 
 fn doubt(row: &Line) -> anyhow::Error {
     anyhow::anyhow!("{} may be a header or data: give --header yes or --header no", row.shown())
-}
-
-/// `d` for `d17`.
-fn stem(cell: &str) -> Option<&str> {
-    Some(cell.trim_end_matches(|last: char| last.is_ascii_digit()))
-        .filter(|stem| (1..cell.len()).contains(&stem.len()))
-}
-
-/// Whether a row is like `town,2023,2024`.
-fn has_years(row: &Line) -> bool {
-    let years = row
-        .cells
-        .iter()
-        .map(|cell| cell.parse::<u32>().ok().filter(|year| (1800..2100).contains(year)));
-    years
-        .tuple_windows()
-        .any(|(one, next)| one.zip(next).is_some_and(|(one, next)| one + 1 == next))
-        && is_name(row.cell(0))
-}
-
-/// How a cell is spelled.
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    Empty,
-    /// A number or a time.
-    Value,
-    /// With digits, as ids have, or with signs, as addresses have.
-    Code,
-    Word,
-    Capitalised,
-    Prose,
-}
-
-impl Shape {
-    fn of(cell: &str) -> Self {
-        // A header may number its columns, as in `user1,user2`.
-        let unnumbered = cell.strip_suffix(['1', '2']).unwrap_or(cell);
-        if cell.is_empty() || is_placeholder(cell) {
-            Self::Empty
-        } else if is_number(cell.as_bytes()) || TimeOptions::default().is_time(cell.as_bytes()) {
-            Self::Value
-        } else if cell.split(' ').count() > 2 {
-            Self::Prose
-        } else if unnumbered.len() < 2 && unnumbered != cell
-            || unnumbered.contains(|sign: char| sign.is_ascii_digit() || "@/".contains(sign))
-        {
-            Self::Code
-        } else if cell.starts_with(char::is_uppercase) {
-            Self::Capitalised
-        } else {
-            Self::Word
-        }
-    }
-}
-
-fn is_placeholder(cell: &str) -> bool {
-    PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(cell.trim_start_matches('#')))
-}
-
-/// Whether a cell could name a column, rather than being a value, mistyped or absent.
-pub fn is_name(cell: &str) -> bool {
-    let start = cell.trim_start_matches(['-', '+', '.', '<', '>', '~', '$']);
-    (cell.contains(char::is_alphabetic) || cell == "%")
-        && !start.starts_with(|character: char| character.is_ascii_digit())
-        && !is_placeholder(cell)
 }

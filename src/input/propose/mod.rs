@@ -1,13 +1,15 @@
 //! Proposing a layout from the first rows of a file.
 
 mod header;
+mod quotes;
 mod separator;
+mod shape;
 
 use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-pub(super) use self::header::{StandardNames, find_header, is_name};
+pub(super) use self::header::{StandardNames, find_header};
 pub(super) use self::separator::is_json_lines;
 use super::cut::{Cutter, Dialect, LOG_COLUMNS, MOST_CELLS, field_names};
 use super::layout::{Kind, Layout, Want};
@@ -49,6 +51,15 @@ impl Line {
     /// The number of cells up to the last that is not empty.
     pub fn reach(&self) -> usize {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    /// How many of the names that were asked for it holds.
+    fn names_held(&self, wants: &[Want]) -> usize {
+        let holds = |name| position(&self.cells, name).is_some();
+        wants
+            .iter()
+            .filter(|want| matches!(&want.column, Column::Name(name) if holds(name)))
+            .count()
     }
 
     /// For messages.

@@ -1,13 +1,13 @@
-//! Choosing the separator, by the structure of the rows alone, and what quotes mean.
+//! Choosing the separator, by the structure of the rows alone.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::{Line, Sample, position};
-use crate::input::cut::{Cutter, Dialect, cut_log, field_names};
+use super::{Line, Sample};
+use crate::input::cut::{Dialect, cut_log, field_names};
 use crate::input::layout::{Want, has_fixed_width};
 use crate::input::values::is_number;
-use crate::input::{Column, LayoutOptions, Separator, Source};
+use crate::input::{Column, LayoutOptions, Separator};
 use crate::task::Text;
 
 /// The least likely to stand inside a cell comes first.
@@ -16,8 +16,6 @@ const DELIMITERS: [Separator; 5] =
 const DOUBLE_COLON: Separator = Separator::Text("::");
 /// The lines that decide whether a file is JSON Lines or a log.
 const FIRST_LINES: usize = 20;
-/// Between TABs, a quote that is open for longer is plain text.
-const MOST_LINES_OF_A_CELL: usize = 1 << 20;
 
 /// Whether more than half of the first lines that are not blank pass a test.
 fn most<'a>(lines: impl Iterator<Item = Text<'a>>, passes: impl Fn(&[u8]) -> bool) -> bool {
@@ -90,68 +88,6 @@ impl<'a> Sample<'a> {
                 is_number(cell.as_bytes()) && !cell.starts_with(',') && !cell.ends_with(',')
             })
     }
-
-    /// Finds out whether quoted cells hold line breaks, unless the options say. Between TABs, a
-    /// quote that its line leaves open may be plain text; `favours_text` settles a doubt that way.
-    pub fn find_line_breaks(
-        &mut self,
-        source: Source,
-        skip: usize,
-        favours_text: bool,
-    ) -> Result<()> {
-        let dialect = self.dialect;
-        let has_cells = ![Separator::Json, Separator::Log].contains(&dialect.separator);
-        if dialect.multiline.is_some() || !dialect.has_quotes || !has_cells {
-            return Ok(());
-        }
-        let [mut joining, mut plain] = [true, false]
-            .map(|joins| Cutter::new(Dialect { multiline: Some(joins), ..dialect }, &[]));
-        let (mut number, mut opened) = (0, None);
-        let (mut joined_width, mut lines_fit) = (None, true);
-        source.scan(|line| {
-            number += 1;
-            if opened.is_none()
-                && (number <= skip || line.starts_with(b"# ") || !line.contains(&b'"'))
-            {
-                return true;
-            }
-            let width = joining.cut(line).map(|row| row.map(|(_, row)| row.len()));
-            if opened.is_none() && !matches!(width, Ok(None)) {
-                return true;
-            }
-            let (first, _) = opened.get_or_insert_with(|| (number, line.to_string()));
-            lines_fit &= matches!(plain.cut(line), Ok(Some((_, row))) if row.len() == self.width);
-            joined_width = *width.as_ref().unwrap_or(&None);
-            matches!(width, Ok(None))
-                && (dialect.separator.is_csv() || number - *first < MOST_LINES_OF_A_CELL)
-        })?;
-        let Some((number, line)) = opened else { return Ok(()) };
-        let is_cut_short = joining.open_row().is_some() && !source.is_seen_whole();
-        // The lines of a cell have fewer cells than a row, so they may outvote the true width.
-        let joins = joined_width.is_some_and(|width| width >= self.width);
-        let is_plain_text = match (joins, lines_fit) {
-            _ if dialect.separator.is_csv() => {
-                self.dialect.multiline = joined_width.map(|_| true);
-                return Ok(());
-            }
-            (true, true) if favours_text || line.starts_with('"') => true,
-            (true, true) => bail!(
-                "the quote in line {number}, {:?}, may open a cell that goes on in the next line, \
-                 or be plain text: give --multiline or --no-quotes",
-                Text::from(&line)
-            ),
-            (false, false) if is_cut_short => return Ok(()),
-            _ => !joins,
-        };
-        // A program that leaves one quote unpaired does not quote its cells at all.
-        let multiline = (!is_plain_text).then_some(true);
-        *self = Self::cut(
-            self.lines,
-            Dialect { has_quotes: !is_plain_text, multiline, ..dialect },
-            &[],
-        );
-        Ok(())
-    }
 }
 
 /// Whether a row is one word or number, which the `best` separator leaves whole too.
@@ -177,14 +113,9 @@ fn choose<'s, 'a>(
     wants: &[Want],
 ) -> Result<Option<&'s Sample<'a>>> {
     let [tab, semicolon, pipe, comma, colons] = delimited;
+    let asked = wants.iter().filter(|want| matches!(want.column, Column::Name(_))).count();
     let holds_names = |sample: &&Sample| {
-        let holds = |row: &Line| {
-            wants.iter().all(|want| match &want.column {
-                Column::Name(name) => position(&row.cells, name).is_some(),
-                _ => true,
-            })
-        };
-        sample.rows.iter().chain(&sample.comments).any(holds)
+        sample.rows.iter().chain(&sample.comments).any(|row| row.names_held(wants) == asked)
     };
     let has_names = delimited.iter().any(|sample| sample.cut_rows() > 0 && holds_names(&sample));
     let has_decimal_commas = [tab, semicolon, pipe].iter().any(|sample| {
@@ -216,16 +147,12 @@ fn choose<'s, 'a>(
     let may_be_spaced = !has_names || holds_names(&spaced);
     if may_be_spaced && best.separator() == Separator::COMMA && spaced.has_commas_only_in_numbers()
     {
+        let example = spaced.rows.iter().find(|row| row.text.contains(','));
         ensure!(
             spaced.alike_rows() != best.cut_rows(),
             "the comma in {} may separate cells or stand inside a number: give --separator comma \
              or --separator spaces",
-            spaced
-                .rows
-                .iter()
-                .find(|row| row.text.contains(','))
-                .map(Line::shown)
-                .unwrap_or_default()
+            example.map(Line::shown).unwrap_or_default()
         );
         return Ok(Some(if spaced.alike_rows() > best.cut_rows() { spaced } else { best }));
     }

@@ -231,13 +231,12 @@ fn a_doubtful_first_line_is_asked_about() {
 
 #[test]
 fn an_unusual_header_above_a_few_names_is_known_or_asked_about() {
-    for header in ["von,nach", "Person 1,Person 2", "user_a,user_b", "V1,V2", "USA,UK"] {
+    for header in ["von,nach", "Person 1,Person 2", "user_a,user_b", "V1,V2", "USA,UK", "u,v"] {
         check(&[(&format!("{header}\nann,bob\nbob,cy\n"), "", "!--header")]);
     }
     check(&[
-        ("u,v\nann,bob\nbob,cy\n", "", "ann>bob bob>cy"),
         ("ann,bob\ncy,dee\n", "", "!--header"),
-        ("u v\nann bob\n", "", "ann>bob"),
+        ("u v\nann bob\nbob cy\n", "", "!--header"),
         ("u,v\na,b\nb,c\n", "", "!--header"),
         ("user,friend\nann,bob\n", "", "!--header"),
         ("boss,minion\nAnn,Bob\nBob,Cy\n", "", "!--header"),
@@ -263,7 +262,7 @@ fn a_second_header_of_other_words_is_no_edge() {
         (joined, "--format edges", "a>b c>d u>v"),
         ("1 2\nu v\n2 3\n", "", "!above the header"),
         (&format!("{star}source,target\nann,bob\n"), "", "!above the header"),
-        ("u,v\nann,bob\nU,V\nbob,cy\n", "", "!second header"),
+        ("u,v\nann,bob\nU,V\nbob,cy\n", "--header yes", "!second header"),
         ("from,to\nu,v\nv,w\n", "", "u>v v>w"),
         ("a b\nu v\n", "", "a>b u>v"),
     ]);
