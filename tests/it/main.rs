@@ -20,6 +20,7 @@ mod graph_shapes;
 mod index;
 mod many_keys;
 mod mean;
+mod quotations;
 mod rounds;
 mod scripts;
 mod search;
