@@ -1,6 +1,6 @@
 //! Ranked retrieval, a document at a time.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use anyhow::{Result, ensure};
@@ -8,8 +8,6 @@ use itertools::Itertools;
 
 use super::store::{Description, Index};
 use super::{DocId, Posting, PostingsIn};
-use crate::bytes::Text;
-use crate::sort::{Merge, Prefix, Source};
 
 /// A formula for the score of a document.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -85,7 +83,6 @@ pub fn best(
         }
     }
 
-    let mut cursors = Merge::new(cursors);
     let per_length = index.description.documents as f64 / index.description.total_length as f64;
     let mut lengths = index.lengths()?;
     // No score is negative, so their bits sort as they do.
@@ -122,37 +119,27 @@ struct TermCursor<'a> {
     rest: PostingsIn<'a>,
 }
 
-impl Source for TermCursor<'_> {
-    fn key(&self) -> Text<'_> {
-        self.doc.encoded()
-    }
-
-    #[inline]
-    fn prefix(&self) -> Prefix {
-        self.doc.prefix()
-    }
-
-    fn compare(&self, other: &Self) -> Ordering {
-        self.doc.cmp(&other.doc)
-    }
-}
-
 /// Moves past the least document, and leaves in `found` the `(idf, tf)` of its terms. They keep
 /// one order, so that equal documents get equal scores.
+///
+/// A query has few terms, so looking at each is quicker than a [`Merge`](crate::sort::Merge).
 #[inline]
 fn next_document<'a>(
-    cursors: &mut Merge<TermCursor<'a>>,
+    cursors: &mut Vec<TermCursor<'a>>,
     found: &mut Vec<(f64, f64)>,
 ) -> Result<Option<DocId<'a>>> {
-    let Some(doc) = cursors.least().map(|cursor| cursor.doc) else { return Ok(None) };
+    let Some(&doc) = cursors.iter().map(|cursor| &cursor.doc).min() else { return Ok(None) };
     found.clear();
-    while let Some(cursor) = cursors.least().filter(|cursor| cursor.doc == doc) {
+    let mut has_ended = false;
+    for cursor in cursors.iter_mut().filter(|cursor| cursor.doc == doc) {
         found.push((cursor.idf, f64::from(cursor.frequency)));
-        let next = cursor.rest.next().transpose()?;
-        if let Some(next) = next {
-            (cursor.doc, cursor.frequency) = (next.doc, next.frequency);
+        match cursor.rest.next().transpose()? {
+            Some(next) => (cursor.doc, cursor.frequency) = (next.doc, next.frequency),
+            None => has_ended = true,
         }
-        cursors.moved_on(next.is_some());
+    }
+    if has_ended {
+        cursors.retain(|cursor| cursor.doc != doc);
     }
     Ok(Some(doc))
 }

@@ -41,7 +41,7 @@ impl MapTask {
     pub fn each_reading(
         &mut self,
         options: ReadingOptions,
-        mut map: impl FnMut(Text, Time, Text, &mut Output),
+        mut map: impl FnMut(Text, &Time, Text, &mut Output),
     ) -> Result<()> {
         let mut readings = Readings::new(options, &self.split()?)?;
         self.read_with(&mut readings, Readings::look_ahead, |readings, line, out| {
@@ -52,7 +52,8 @@ impl MapTask {
                 |key, time, value| row = Some((key, time, value)),
             )?;
             if let Some((key, time, value)) = row {
-                map(key, time, value, out);
+                // Lent, so that the key and the value need not lie in memory beside it.
+                map(key, &time, value, out);
             }
             Ok(())
         })?;
