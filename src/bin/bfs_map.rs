@@ -16,6 +16,7 @@ fn main() {
         task.each_node(|node, out| {
             let (route, is_frontier) = route_of(node)?.unwrap_or_else(|| {
                 // In the first round, the source is at 0 and all other nodes are infinitely far.
+                // A counter tells the job that the source and the target are in the graph.
                 search.report_if_named(node, out);
                 if search.is_source(node) { ("0".into(), true) } else { (INFINITE.into(), false) }
             });
@@ -23,8 +24,10 @@ fn main() {
                 node.emit_with(route, out);
                 return Ok(());
             }
+            // With --paths, `way` is the path back to the source, through this node.
             let (distance, way) = search.onward::<u64>(node, route)?;
             // The first route to a node is its shortest, so its links are never needed again.
+            // The record goes on without them, and without the frontier's mark.
             Node { links: Text::EMPTY, ..node }.emit_with(route, out);
             for neighbour in node.neighbours() {
                 offers.update(neighbour, out, |best| best.keep_shorter(distance + 1, &way));

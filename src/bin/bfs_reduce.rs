@@ -10,6 +10,7 @@ fn main() {
         let target = options.target();
         task.each_node(|inbox, out| {
             let shortest = inbox.messages::<Route<u64>>().min();
+            // The node's record comes among the messages, so it is known only after them.
             let node = inbox.node()?;
             match shortest {
                 Some(offer) if offer.distance < distance_of(node)? => {

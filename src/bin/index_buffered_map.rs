@@ -19,6 +19,7 @@ fn main() {
                     count.positions.push(position);
                 }
             }
+            // A posting cannot hold a space or a colon in its id, so those are escaped.
             let doc = DocId::encode(document.id, &mut id);
             counts.drain_sorted(|term, count| out.emit((term, count.posting(doc))));
         })

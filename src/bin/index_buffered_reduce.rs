@@ -10,9 +10,11 @@ fn main() {
         let mut held = TextList::default();
         task.each_group(|term, values, out| {
             held.clear();
+            // A value lasts only until the next is read, so each is checked and then copied.
             values.each(|value| Posting::parse(value).map(|_| held.push(value)));
             let mut postings: Vec<_> = held.iter().map(Posting::parse).try_collect()?;
             postings.sort_by_key(|posting| posting.doc);
+            // Two documents with the same id are an error.
             if let Some(twins) = postings.windows(2).find(|pair| pair[0].doc == pair[1].doc) {
                 return Err(twins[0].doc.repeated());
             }

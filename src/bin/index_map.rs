@@ -24,7 +24,9 @@ fn main() {
         let text = with_retrieval_defaults(options.text);
         let mut lists = Inverter::new(&text, options.postings, options.combine)?;
         task.each_document(&documents, |document, out| {
+            // For each term of the document, its list gains the posting (doc, tf).
             lists.add_postings_of(document);
+            // After every document with --combine document; by default, when memory is used up.
             if lists.is_full() {
                 emit_lists(&mut lists, out);
             }

@@ -6,11 +6,12 @@ use mapreduce_patterns::task::{self, Key};
 
 fn main() {
     task::reducer("Read term→key→doc:tf …; write term→doc:tf doc:tf …", |(), task| {
-        // Two mappers' blocks overlap if the documents were not in order. The merger sorts those out.
+        // Two mappers' blocks overlap if the documents were not in order. The merger merges them.
         let mut merger = BlockMerger::default();
         // Sorted by (term, doc), with one call for each term.
         task.each_group_by(Key::fields(2).grouped_by(1), |term, blocks, out| {
             let mut list = ListRecord::new(term);
+            // A run is one or more postings that come next in the order of the documents.
             merger.each_run(blocks, |postings| list.append(postings, out));
             list.end(out);
             Ok(())

@@ -8,6 +8,7 @@ use mapreduce_patterns::task;
 fn main() {
     let about = "Read key→sum→count; write one key→sum→count for each key";
     task::reducer(about, |options: MeanOptions, task| {
+        // The range is the least and the greatest value, for --stat min and max.
         let keeps_range = options.needs_range();
         task.each_group(|key, parts, out| {
             let mut total = Summary::default();
@@ -18,6 +19,7 @@ fn main() {
                     total.widen(part.range()?);
                 }
             }
+            // The count is 0 only if --skip-bad-records has left out every value.
             if total.count > 0 {
                 out.emit((key, total));
             }

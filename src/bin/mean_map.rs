@@ -17,6 +17,7 @@ fn main() {
         let mut sums = Combiner::<RunningSum>::new(combine);
         task.each_row(&columns, &layout, |key, value, out| {
             sums.add(key, SumAndCount { sum: value, count: 1, keeps_range }, out);
+            // For --combine document, each row is a document.
             sums.end_document(out);
         })?;
         sums.flush(task.out());

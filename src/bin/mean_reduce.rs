@@ -12,6 +12,7 @@ fn main() {
             !task::in_map_task(),
             "a mean of means is not the mean: use -combiner mean_combine"
         );
+        // The range is the least and the greatest value, for --stat min and max.
         let keeps_range = options.needs_range();
         task.each_group(|key, parts, out| {
             let mut total = Summary::default();
@@ -22,6 +23,7 @@ fn main() {
                     total.widen(part.range()?);
                 }
             }
+            // The count is 0 only if --skip-bad-records has left out every value.
             if total.count == 0 {
                 return Ok(());
             }

@@ -1,4 +1,5 @@
 //! PageRank, the combiner. It adds up the mass for a page, and lets the page's record through.
+//! `add` is + for mass.
 
 use mapreduce_patterns::graph::rank::add;
 use mapreduce_patterns::graph::{Node, is_record};

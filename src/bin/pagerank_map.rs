@@ -1,5 +1,6 @@
 //! PageRank, the mapper. A page passes its own record along, and shares its rank among the pages
 //! that it links to. Mass is a whole number of units of 10⁻¹⁸, so sums are the same in any order.
+//! `add` is its +.
 //!
 //! In-mapper combining adds up the shares for each neighbour; `--combine none` emits each at once.
 
@@ -15,8 +16,10 @@ fn main() {
         "Read node→links→rank; write it again, and neighbour→mass",
         |options, task| {
             let mut shares = Messages::<Mass>::new(options);
+            // The mass that the links carry. The rest is the lost mass m of the two-pass method.
             let mut sent = 0;
             task.each_node(|page, out| {
+                // The mark is for --teleport, and only the reducer reads it.
                 let [rank, _mark] = page.state.fields();
                 let rank: Mass = rank.parse().context(NO_RANK)?;
                 page.emit(out);

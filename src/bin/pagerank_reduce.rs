@@ -1,5 +1,6 @@
 //! PageRank in a single pass, the reducer: p′ = α/N + (1 − α)(m/N + p), where p is the mass that a
 //! page received and m is the mass lost at dangling pages. The last round has already counted m.
+//! N is the number of pages that a jump can land on: all of them, or those of `--teleport`.
 //!
 //! Mass is a whole number of units, of which `ONE` is 1. `add` and `times` are its + and ×.
 
@@ -17,6 +18,7 @@ fn main() {
         task.each_node(|inbox, out| {
             let received = inbox.messages::<Mass>().fold(0, add);
             let page = inbox.node()?;
+            // --simplified refuses a dangling page.
             surfer.check(page);
             // A page has a mark if --teleport keeps the jumps away from it.
             let [old_rank, mark] = page.state.fields();
@@ -31,6 +33,7 @@ fn main() {
             Ok(())
         })?;
 
+        // The job checks that `mass` is still 1, and stops when `change` is small.
         task.out().count("mass", mass as i64);
         task.out().count("change", change as i64);
         task.out().count("mass to send", to_send as i64);

@@ -9,6 +9,7 @@ use mapreduce_patterns::task;
 
 fn main() {
     task::mapper("Read text; write word→neighbour→count", |options: CountMapOptions, task| {
+        // The loop over the words. `options.pmi` adds the marginals for the job `pmi`.
         task.each_neighbourhood(&options.map, options.pmi, |word, neighbours, out| {
             for (neighbour, count) in neighbours {
                 out.emit((word, neighbour, count));

@@ -7,6 +7,7 @@ use mapreduce_patterns::task;
 fn main() {
     let about = "Read text; write word→→marginal and word→neighbour→count";
     task::mapper(about, |options: MapOptions, task| {
+        // The loop over the words, as in `pairs_map` but with the options for `pmi` turned off.
         task.each_neighbourhood(&options, PmiMapOptions::default(), |word, neighbours, out| {
             let marginal: u64 = neighbours.clone().map(|(_, count)| count).sum();
             out.emit((word, ANY, marginal));

@@ -14,6 +14,7 @@ fn main() {
         let (mut marginal, mut unseen) = (0, 0);
         // The key is (word, neighbour), and all the keys of a word meet at one reducer.
         task.each_group_by(Key::fields(2).partitioned_by(1), |pair, counts, out| {
+            // The sum of the counts.
             let count =
                 counts.parsed().try_fold(0, u64::checked_add).context("the sum overflows")?;
             let [_word, neighbour] = pair.fields();

@@ -9,6 +9,7 @@ fn main() {
         let mut sum = Stripe::default();
         task.each_group(|word, stripes, out| {
             stripes.each(|stripe| sum.add_stripe(stripe));
+            // This empties the sum for the next word.
             sum.emit(word, out);
             Ok(())
         })

@@ -13,6 +13,7 @@ fn main() {
     let about = r#"Read text; write word→{"neighbour":count,…}"#;
     task::mapper(about, |options: CountMapOptions, task| {
         let mut stripe = Stripe::default();
+        // The loop over the words. `options.pmi` adds the marginals for the job `pmi`.
         task.each_neighbourhood(&options.map, options.pmi, |word, neighbours, out| {
             for (neighbour, count) in neighbours {
                 stripe.add(neighbour, count);

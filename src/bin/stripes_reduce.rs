@@ -11,6 +11,7 @@ fn main() {
         let mut sum = Stripe::default();
         task.each_group(|word, stripes, out| {
             stripes.each(|stripe| sum.add_stripe(stripe));
+            // In byte order. This empties the sum for the next word.
             sum.drain(|neighbour, count| {
                 if filter.keeps(word, neighbour, count) {
                     out.emit((word, neighbour, count));
