@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::layout::{Kind, Layout, Want};
-use super::propose::{Sample, head_lines, is_json_lines, position};
+use super::propose::{Sample, head_lines, is_json_lines, position, refuse_json_array};
 use super::{Column, LayoutOptions, Proposal, Row, Rows, Separator, Source};
 use crate::task::{Field, MapTask, Output, Padded, Text};
 
@@ -47,6 +47,9 @@ impl TextColumns {
             true => wants.is_empty() && *options == plain,
             false => !is_json_lines(source.head_lines()),
         };
+        if !self.describe_a_table() {
+            refuse_json_array(&Vec::from_iter(source.head_lines().take(5)))?;
+        }
         if is_plain || source.head.is_some_and(|head| head.trim_ascii().is_empty()) {
             return Ok(None);
         } else if source.head.is_none() || options.are_complete() {

@@ -115,6 +115,8 @@ fn the_text_of_a_row_is_counted_and_never_its_keys_or_its_other_cells() {
         );
     }
     assert!(sandbox.run("mrp wordcount r.jsonl --separator none").contains("meta\t2\n"));
+    sandbox.write("r.json", "[\n  {\"text\": \"red\"}\n]\n");
+    assert!(sandbox.error("mrp wordcount r.json").contains("one JSON array"));
     let by_hand = "mrp stream -D fs.local.block.size=20 -input r.jsonl -output out -mapper wc_map";
     assert!(sandbox.error(by_hand).contains("--text-columns"));
 }

@@ -115,14 +115,16 @@ impl Lists {
             || cut(line, Separator::Spaces).filter(|&(first, _)| is_whole_number(first));
         let (node, list) =
             self.cut(line, self.after_node).or_else(after_number).unwrap_or((line, Text::EMPTY));
-        let list = trimmed(list);
-        let is_wrapped = match *list {
-            _ if self.is_verbatim => false,
-            [b'"', ref inner @ .., b'"'] => !inner.contains(&b'"'),
-            [b'[', .., b']'] | [b'{', .., b'}'] => true,
-            _ => false,
-        };
-        (trimmed(node), if is_wrapped { list.slice(1..list.len() - 1) } else { list })
+        let mut list = trimmed(list);
+        if !self.is_verbatim
+            && matches!(*list, [b'"', ref inner @ .., b'"'] if !inner.contains(&b'"'))
+        {
+            list = list.slice(1..list.len() - 1);
+        }
+        if !self.is_verbatim && matches!(*list, [b'[', .., b']'] | [b'{', .., b'}']) {
+            list = list.slice(1..list.len() - 1);
+        }
+        (trimmed(node), list)
     }
 
     /// Cuts at the first `mark` after any quoted name.

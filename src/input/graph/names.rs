@@ -122,10 +122,13 @@ impl NodeNames {
             return Ok(name);
         }
         if self < Self::Names && may_be_list(&name) {
-            return Err(fatal(format!(
+            let message = format!(
                 "{name:?} holds a separator, unlike the nodes above: give --format adjacency if it is \
                  several neighbours, or --node-names names if it is one"
-            )));
+            );
+            // Among numbers, words are a damaged line. Elsewhere the layout itself is in doubt.
+            let is_damage = self == Self::Numbers && Odd::of(name) != Some(Odd::Numbers);
+            return Err(if is_damage { anyhow::anyhow!(message) } else { fatal(message) });
         }
         match Odd::of(name).filter(|&odd| !is_sure || matches!(odd, Odd::Comment | Odd::Numbers)) {
             None => Ok(name),

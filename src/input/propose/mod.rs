@@ -10,7 +10,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 pub(super) use self::header::{StandardNames, find_header};
-pub(super) use self::separator::is_json_lines;
+pub(super) use self::separator::{is_json_lines, refuse_json_array};
 use super::cut::{Cutter, Dialect, LOG_COLUMNS, MOST_CELLS, field_names};
 use super::layout::{Kind, Layout, Want};
 use super::{Column, DecimalMark, LayoutOptions, Rows, Separator, Source, Width};

@@ -34,6 +34,17 @@ pub fn is_json_lines<'a>(lines: impl Iterator<Item = Text<'a>>) -> bool {
     })
 }
 
+/// A list of objects would pass for a table, or for text, of its own keys and brackets.
+pub fn refuse_json_array(lines: &[Text]) -> Result<()> {
+    let start = lines.iter().take(5).flat_map(|line| line.iter().take(100));
+    ensure!(
+        !start.filter(|byte| !byte.is_ascii_whitespace()).take(3).eq(b"[{\""),
+        "this is one JSON array: write an object on each line, as jq -c '.[]' does, or give \
+         --separator none to read it as plain text"
+    );
+    Ok(())
+}
+
 impl<'a> Sample<'a> {
     /// Cuts `lines` with the separator that the options give, or else with the one that fits.
     /// Where nothing cuts the rows, that is `uncut`.
@@ -55,6 +66,7 @@ impl<'a> Sample<'a> {
             return Ok(cut(Separator::Log));
         }
 
+        refuse_json_array(lines)?;
         let spaced = cut(Separator::Spaces);
         let delimited = DELIMITERS.map(cut);
         let best = choose(&delimited, &spaced, wants)?;
