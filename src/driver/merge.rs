@@ -10,7 +10,7 @@ use std::sync::mpsc;
 use anyhow::{Context, Result};
 
 use crate::bytes::scan::LANES;
-use crate::sort::{Merge, Source};
+use crate::sort::{Merge, Prefix, Source};
 use crate::task::{Input, Text};
 
 const BLOCK_LEN: usize = 256 << 10;
@@ -49,7 +49,7 @@ fn merge_into_blocks(
     let mut parts = Vec::new();
     for path in paths {
         let lines = Input::verbatim(Reopened { path: path.clone(), offset: 0 });
-        let mut part = PartLines { lines, next: 0, key_len: 0 };
+        let mut part = PartLines { lines, next: 0, key_len: 0, prefix: Prefix::new(0, 0) };
         if part.skip_to(0)? {
             parts.push(part);
         }
@@ -76,12 +76,18 @@ struct PartLines {
     next: usize,
     /// The length of the next line's first field.
     key_len: usize,
+    prefix: Prefix,
 }
 
 impl Source for PartLines {
     #[inline]
     fn key(&self) -> Text<'_> {
         self.lines.line(self.next).slice(0..self.key_len)
+    }
+
+    #[inline]
+    fn prefix(&self) -> Prefix {
+        self.prefix
     }
 }
 
@@ -93,7 +99,9 @@ impl PartLines {
         if self.next == 0 && !self.lines.next_block()? {
             return Ok(false);
         }
-        self.key_len = self.key_of(self.next).len();
+        let key = self.key_of(self.next);
+        (self.key_len, self.prefix) =
+            (key.len(), Prefix::new(key.packed().swap_bytes(), key.len()));
         Ok(true)
     }
 
