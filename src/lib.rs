@@ -15,8 +15,6 @@ pub mod cli;
 #[doc(hidden)]
 pub mod cooccur;
 #[doc(hidden)]
-pub mod driver;
-#[doc(hidden)]
 pub mod jobs;
 #[doc(hidden)]
 pub mod logarithm;
@@ -29,5 +27,6 @@ pub mod top;
 
 mod bytes;
 mod classroom;
+mod driver;
 mod local;
 mod sort;

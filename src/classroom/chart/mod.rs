@@ -34,13 +34,13 @@ pub struct Chart {
     /// A line under it.
     pub subtitle: String,
     /// With more than one, there is a legend.
-    pub series: Vec<Series>,
+    pub series: Vec<ChartSeries>,
     /// Laid out two in a row.
     pub panels: Vec<Panel>,
 }
 
 /// How one set of points looks.
-pub struct Series {
+pub struct ChartSeries {
     /// Its name in the legend.
     pub name: String,
     /// Which of the colours it has.
@@ -64,7 +64,7 @@ pub struct Panel {
 impl Chart {
     /// One series in one panel.
     pub fn single(title: &str, subtitle: String, panel: Panel, is_joined: bool) -> Chart {
-        let series = vec![Series { name: String::new(), colour: 1, shape: 0, is_joined }];
+        let series = vec![ChartSeries { name: String::new(), colour: 1, shape: 0, is_joined }];
         Chart { title: title.into(), subtitle, series, panels: vec![panel] }
     }
 
@@ -74,7 +74,7 @@ impl Chart {
     }
 
     /// The legend's columns, one for each colour.
-    fn legend(&self) -> Vec<Vec<&Series>> {
+    fn legend(&self) -> Vec<Vec<&ChartSeries>> {
         let columns = self.series.chunk_by(|left, right| left.colour == right.colour);
         columns.filter(|_| self.series.len() > 1).map(Vec::from_iter).collect()
     }
@@ -126,7 +126,7 @@ impl Panel {
     fn write(
         &self,
         out: &mut Formatter,
-        series: &[Series],
+        series: &[ChartSeries],
         corner: (f64, f64),
         size: (f64, f64),
     ) -> fmt::Result {
@@ -181,7 +181,7 @@ impl Panel {
     }
 }
 
-impl Series {
+impl ChartSeries {
     fn write(
         &self,
         out: &mut Formatter,

@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Version;
 use crate::classroom::call::{Finished, JobCall};
-use crate::classroom::chart::{Axis, Chart, Panel, Series, Unit};
+use crate::classroom::chart::{Axis, Chart, ChartSeries, Panel, Unit};
 use crate::driver::StepReport;
 use crate::local::counters::FRAMEWORK;
 
@@ -89,7 +89,7 @@ pub fn chart(call: &JobCall, versions: &[Version], costs: &[Vec<Cost>]) -> Chart
             (_, 1) => (method, 0),
             _ => (method, variant),
         };
-        Series { name: version.label(), colour, shape, is_joined: true }
+        ChartSeries { name: version.label(), colour, shape, is_joined: true }
     };
     let panel = |title: &str, unit, figure: fn(&Cost) -> Option<f64>| Panel {
         x: Axis::linear("input size", Unit::Bytes),
