@@ -190,11 +190,10 @@ fn the_rounds_of_a_program_that_was_edited_are_not_used() {
 fn the_rounds_of_a_script_that_was_edited_are_not_used() {
     let sandbox = Sandbox::with("in.txt", "1 2\n2 3\n");
     sandbox.run(&format!("cp '{}'/scripts/{{lib,bfs}}.sh .", root().display()));
-    sandbox.error("./bfs.sh in.txt --source 3 --undirected --max-rounds 1");
-    sandbox
-        .run("sed 's/adjacency_map $GRAPH_OPTIONS/adjacency_map/' bfs.sh >new && cat new >bfs.sh");
-    let distances = sandbox.run("./bfs.sh in.txt --source 3 --undirected --resume");
-    assert_eq!(distances, "1\tinf\n2\tinf\n3\t0\n");
+    sandbox.error("./bfs.sh in.txt --source 1 --max-rounds 1");
+    sandbox.run("sed 's/adjacency_map/& --reverse/' bfs.sh >new && cat new >bfs.sh");
+    let distances = sandbox.run("./bfs.sh in.txt --source 1 --resume");
+    assert_eq!(distances, "1\t0\n2\tinf\n3\tinf\n");
 
     // The edit is in a file that the script reads.
     sandbox.write("double.sh", DOUBLE.replace("2 * n", "$1 * n"));
