@@ -1,5 +1,7 @@
 //! Looking at 64 bytes at a time, with the widest vector instructions that this processor has.
 
+use std::ops::RangeInclusive;
+
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 
 use super::Text;
@@ -29,6 +31,34 @@ pub fn load<S: Simd>(simd: S, text: Text) -> u8x64<S> {
 #[inline]
 pub fn find_in_window(window: &[u8; 16], byte: u8) -> u64 {
     dispatch!(Level::baseline(), simd => u8x16::from_slice(simd, window).simd_eq(byte).to_bitmask())
+}
+
+/// How many leading bytes of `window` lie in `range` and are none of `except`.
+#[inline(always)]
+pub fn run_in_window<const N: usize>(
+    window: &[u8; 16],
+    range: RangeInclusive<u8>,
+    except: [u8; N],
+) -> usize {
+    let (first, last) = range.into_inner();
+    let ends = dispatch!(Level::baseline(), simd => {
+        let bytes = u8x16::from_slice(simd, window);
+        let mut ends = !(bytes - first).simd_le(last - first);
+        for byte in except {
+            ends |= bytes.simd_eq(byte);
+        }
+        ends.to_bitmask()
+    });
+    (ends | 1 << 16).trailing_zeros() as usize
+}
+
+/// How many leading bytes two windows share.
+#[inline(always)]
+pub fn shared_in_window(a: &[u8; 16], b: &[u8; 16]) -> usize {
+    let same = dispatch!(Level::baseline(), simd => {
+        u8x16::from_slice(simd, a).simd_eq(u8x16::from_slice(simd, b)).to_bitmask()
+    });
+    same.trailing_ones() as usize
 }
 
 /// A mask of the ends of the pieces between separators, within the first vector of `text`.

@@ -98,6 +98,12 @@ impl<'a> Text<'a> {
         self.with_tail.first_chunk()
     }
 
+    /// 16 bytes from `start`, which may run or lie past the end of this text.
+    #[inline(always)]
+    pub(crate) fn window_at(self, start: usize) -> Option<&'a [u8; 16]> {
+        self.with_tail.get(start..start + 16)?.first_chunk()
+    }
+
     /// Appends it to `buffer`. Up to `N` bytes are copied as a fixed size and the excess dropped,
     /// which avoids a call and a branch on the length.
     #[inline(always)]

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use serde::de::{Deserialize, Deserializer, Visitor};
 use serde_json::value::RawValue;
 
+use crate::bytes::scan::{run_in_window, shared_in_window};
 use crate::task::Text;
 
 /// The fields of objects that lie deeper are not listed, but can still be named.
@@ -20,21 +21,20 @@ const LISTED_DEPTH: usize = 6;
 pub struct Json {
     paths: Vec<String>,
     /// The latest line that serde_json has read.
-    model: Vec<u8>,
-    /// Its values, and last its end.
-    slots: Vec<Slot>,
+    model: Vec<Piece>,
 }
 
-/// A value of the model, and the keys and punctuation before it.
-struct Slot {
-    before: Range<usize>,
+/// Up to 16 bytes of keys and punctuation, and the value after them if there is one.
+struct Piece {
+    bytes: [u8; 16],
+    len: usize,
     /// Bit `n` is set if it is the value of path `n`.
-    paths: u64,
+    value: Option<u64>,
 }
 
 impl Json {
     pub fn new(paths: Vec<String>) -> Self {
-        Self { paths, model: Vec::new(), slots: Vec::new() }
+        Self { paths, model: Vec::new() }
     }
 
     /// Sets `spans` to the value of each path, and returns the text that they lie in.
@@ -45,19 +45,26 @@ impl Json {
         decoded: &'a mut Vec<u8>,
     ) -> Result<Text<'a>> {
         spans.resize(self.paths.len(), 0..0);
-        if Self::has_no_escapes(&line) && self.matches(line, |path, span| spans[path] = span) {
+        if self.matches(line, |path, span| spans[path] = span) {
             return Ok(line);
         }
         spans.fill(0..0);
         decoded.clear();
-        self.slots.clear();
+        self.model.clear();
         let object = str::from_utf8(line.bytes())?;
         let leads_on = |path: &str| {
             self.paths
                 .iter()
                 .any(|wanted| wanted.strip_prefix(path).is_some_and(|rest| rest.starts_with('.')))
         };
-        let (mut slots, mut end) = (Vec::new(), 0);
+        let (mut model, mut end) = (Vec::new(), 0);
+        let mut add_pieces = |between: &[u8], value| {
+            for chunk in between.chunks(16) {
+                let bytes = Text::from(chunk).packed().to_le_bytes();
+                model.push(Piece { bytes, len: chunk.len(), value: None });
+            }
+            model.last_mut().into_iter().for_each(|piece| piece.value = value);
+        };
         each_value(object, "", &leads_on, &mut |path, value| {
             let start = value.as_ptr() as usize - object.as_ptr() as usize;
             let mut paths = 0;
@@ -67,71 +74,68 @@ impl Json {
                 spans[wanted] = first..decoded.len();
                 paths |= 1_u64.unbounded_shl(wanted as u32);
             }
-            slots.push(Slot { before: end..start, paths });
+            add_pieces(&line[end..start], Some(paths));
             end = start + value.len();
             Ok(())
         })?;
-        if self.paths.len() <= 64 && Self::has_no_escapes(&line) {
-            slots.push(Slot { before: end..line.len(), paths: 0 });
-            (self.slots, self.model) = (slots, [&line, &[0; 16][..]].concat());
+        add_pieces(&line[end..], None);
+        if self.paths.len() <= 64 {
+            self.model = model;
         }
         Ok(Text::from(&*decoded))
     }
 
-    /// Whether each string in these lines is its own bytes.
-    #[inline]
-    pub fn has_no_escapes(lines: &[u8]) -> bool {
-        let is_odd = |byte: u8| (byte == b'\\') | (byte < b' ') & (byte != b'\n');
-        !lines.iter().fold(false, |found, &byte| found | is_odd(byte))
-    }
-
-    /// Whether a line [without escapes](Self::has_no_escapes) is the model but for its values.
-    /// `take` gets those of the paths as they are found.
+    /// Whether a line is the model but for its values, and those of the paths need no decoding.
+    /// `take` gets them as they are found.
     #[inline(always)]
     pub fn matches(&self, line: Text, mut take: impl FnMut(usize, Range<usize>)) -> bool {
-        let Some((last, slots)) = self.slots.split_last() else { return false };
         let mut at = 0;
-        for slot in slots {
-            let start = at + slot.before.len();
-            if start >= line.len()
-                || line.slice(at..start) != Text::within(&self.model, slot.before.clone())
+        for piece in &self.model {
+            if line
+                .window_at(at)
+                .is_none_or(|bytes| shared_in_window(bytes, &piece.bytes) < piece.len)
             {
                 return false;
             }
-            let Some((content, len)) = plain_value(line.slice(start..line.len())) else {
-                return false;
-            };
-            let mut paths = slot.paths;
+            at += piece.len;
+            let Some(mut paths) = piece.value else { continue };
+            let Some((content, end)) = value_at(line, at, paths == 0) else { return false };
             while paths != 0 {
-                take(paths.trailing_zeros() as usize, start + content.start..start + content.end);
+                take(paths.trailing_zeros() as usize, content.clone());
                 paths &= paths - 1;
             }
-            at = start + len;
+            at = end;
         }
-        line.slice(at..line.len()) == Text::within(&self.model, last.before.clone())
+        at == line.len() && at > 0
     }
 }
 
-/// The content and the length of the string, number or constant that `text` starts with.
+/// The content and the end of the string, number or constant at `start`, which may lie past the line.
 #[inline(always)]
-fn plain_value(text: Text) -> Option<(Range<usize>, usize)> {
-    const ONES: u128 = u128::MAX / 255;
-    match *text {
-        [b'"', ..] => text.slice(1..text.len()).position(b'"').map(|len| (1..len + 1, len + 2)),
-        [b'-' | b'0'..=b'9', ..] => {
-            // The top bit of each byte that is not from `-` to `9`.
-            let bytes = text.packed();
-            let low = bytes & (ONES * 0x7f);
-            let others = (bytes | !(low + ONES * 0x53) | (low + ONES * 0x46)) & (ONES << 7);
-            let len = match others.trailing_zeros() as usize / 8 {
-                16 => text.iter().take_while(|byte| (b'-'..=b'9').contains(byte)).count(),
-                len => len,
-            };
-            Some((0..len, len))
+fn value_at(line: Text, start: usize, allows_escapes: bool) -> Option<(Range<usize>, usize)> {
+    let word = |len| Some((start..start + len, start + len));
+    match line.window_at(start)? {
+        [b'"', ..] => {
+            let mut end = start + 1;
+            loop {
+                let bytes = line.window_at(end)?;
+                let len = run_in_window(bytes, b' '..=0xff, *b"\"\\");
+                end += len;
+                match bytes.get(len) {
+                    Some(b'"') => return Some((start + 1..end, end + 1)),
+                    Some(b'\\') if allows_escapes => end += 2,
+                    Some(_) => return None,
+                    None => {}
+                }
+            }
         }
-        [b'n', b'u', b'l', b'l', ..] => Some((0..0, 4)),
-        [b't', b'r', b'u', b'e', ..] => Some((0..4, 4)),
-        [b'f', b'a', b'l', b's', b'e', ..] => Some((0..5, 5)),
+        bytes @ [b'-' | b'0'..=b'9', ..] => match run_in_window(bytes, b'-'..=b'9', []) {
+            16 => word(16 + run_in_window(line.window_at(start + 16)?, b'-'..=b'9', [])),
+            len => word(len),
+        },
+        [b'n', b'u', b'l', b'l', ..] => Some((start..start, start + 4)),
+        [b't', b'r', b'u', b'e', ..] => word(4),
+        [b'f', b'a', b'l', b's', b'e', ..] => word(5),
         _ => None,
     }
 }
@@ -255,9 +259,11 @@ fn every_line_gives_the_values_that_serde_json_finds() {
             1 => format!(r#"{{"a":{a},"a long key, with a comma":{b}}}"#),
             _ => format!(r#"{{"a":{a},"a long key, with a comma":{b},"user":{{"name":{name}}}}}"#),
         };
-        matched += usize::from(json.matches(Text::from(&line), |_, _| {}));
+        let buffer = format!("{line}\n{line}\n{line}");
+        let padded = Text::within(buffer.as_bytes(), 0..line.len());
+        matched += usize::from(json.matches(padded, |_, _| {}));
         let (mut spans, mut decoded) = (Vec::new(), Vec::new());
-        let cut = json.cut(Text::from(&line), &mut spans, &mut decoded);
+        let cut = json.cut(padded, &mut spans, &mut decoded);
         let plain = serde_json::from_str::<Value>(&line);
         assert_eq!(cut.is_ok(), plain.is_ok(), "{line}");
         let (Ok(text), Ok(plain)) = (cut, plain) else { continue };

@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::Format;
 use super::words::{is_whole_number, trimmed};
+use crate::bytes::scan::run_in_window;
 use crate::input::propose::Line;
 use crate::task::{Text, fatal};
 
@@ -106,8 +107,22 @@ impl NodeNames {
         if let Self::Declared(first, last) = self {
             return declared_node(cell, first, last);
         }
-        let is_plain = is_whole_number(cell) || starts_a_plain_word(cell);
+        let is_plain = is_whole_number(cell) || self.is_plain_name(cell);
         if is_plain { Ok(cell) } else { self.check_unusual(cell, is_sure) }
+    }
+
+    /// Whether a name starts with a letter, and has no byte that notation uses.
+    #[inline(always)]
+    fn is_plain_name(self, name: Text) -> bool {
+        let least = if self < Self::Names { b'!' } else { b' ' };
+        let is_plain_from = |start: usize| {
+            let run = |bytes| run_in_window(bytes, least..=0xff, *b"#,:;|");
+            name.window_at(start).is_some_and(|bytes| run(bytes) >= (name.len() - start).min(16))
+        };
+        matches!(*name, [first, ..] if first.is_ascii_alphabetic())
+            && !matches!(*name, [.., b' ' | b')' | b']' | b'}'])
+            && is_plain_from(0)
+            && (name.len() <= 16 || (16..name.len()).step_by(16).all(is_plain_from))
     }
 
     #[inline(never)]
@@ -147,26 +162,6 @@ impl NodeNames {
         );
         Ok(())
     }
-}
-
-/// Whether a name starts with a letter, and has no byte that notation uses.
-#[inline(always)]
-fn starts_a_plain_word(name: Text) -> bool {
-    const ONES: u128 = u128::MAX / 255;
-    // Subtracting borrows first at the lowest byte that is too small, as those past the end are.
-    let below = |bytes: u128, least: u128| bytes.wrapping_sub(ONES * least) & !bytes & (ONES << 7);
-    let plain_len = |bytes: u128| {
-        let odd =
-            below(bytes, 0x2d) | below(bytes ^ (ONES * 0x3a), 2) | below(bytes ^ (ONES * 0x7c), 2);
-        odd.trailing_zeros() as usize / 8
-    };
-    let mut rest = name;
-    while rest.len() > 16 && plain_len(rest.packed()) == 16 {
-        rest = rest.slice(16..rest.len());
-    }
-    name.first().is_some_and(u8::is_ascii_alphabetic)
-        && plain_len(rest.packed()) == rest.len()
-        && name[name.len() - 1] != b']'
 }
 
 fn may_be_list(name: &[u8]) -> bool {

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::{Keyed, totals};
-use crate::input::cut::{Json, MOST_CELLS, quick};
+use crate::input::cut::{MOST_CELLS, quick};
 use crate::input::{Row, Rows};
 use crate::task::{Field, Input, Text, fatal};
 
@@ -130,12 +130,10 @@ impl<const N: usize> Picker<N> {
         let Some(json) = &mut cutter.json else { return };
         // A bad line is reported when its turn comes.
         let _ = json.cut(block.line(0), &mut Vec::new(), &mut Vec::new());
-        let has_no_escapes = Json::has_no_escapes(block.block());
         self.ahead.resize(block.line_count(), [[0; 2]; N]);
         for (index, line) in block.lines().enumerate() {
             let mut cells = [[0; 2]; N];
             let is_usual = line.len() <= u16::MAX.into()
-                && (has_no_escapes || Json::has_no_escapes(&line))
                 && json
                     .matches(line, |path, span| cells[path] = [span.start as u16, span.end as u16]);
             let spans = columns.map(|column| cells[column]);
