@@ -3,6 +3,18 @@
 source "$(dirname "$0")/lib.sh"
 job components "$@"
 
+# A graph that is larger than one block goes on to the rounds, whose mappers keep only a forest.
+if [[ $METHOD == blocks ]]; then
+  step -input input -output block -numReduceTasks 1 \
+    -mapper "blocks_map $GRAPH_OPTIONS $MEMORY_OPTIONS" \
+    -reducer "components_blocks_reduce $MEMORY_OPTIONS"
+  too_large=$(counter block 'too large')
+  if ((too_large == 0)); then
+    result block
+    exit
+  fi
+fi
+
 # Each node's neighbours reach one reducer, the smallest first.
 by_node=(
   -D stream.num.map.output.key.fields=2

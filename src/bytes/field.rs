@@ -116,9 +116,15 @@ pub(crate) fn short_number(text: Text) -> Option<u64> {
     if (digits | digits.wrapping_add(ONES * 6)) & (ONES * 0xf0) != 0 {
         return None;
     }
+    Some(value_of_digits(digits))
+}
+
+/// The number whose eight digits are these bytes, the lowest byte first.
+#[inline(always)]
+pub(crate) fn value_of_digits(digits: u64) -> u64 {
     let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
     let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    Some((fours * 10_000 + (fours >> 32)) & 0xffff_ffff)
+    (fours * 10_000 + (fours >> 32)) & 0xffff_ffff
 }
 
 /// Reads nine to nineteen digits, eight at a time.

@@ -24,6 +24,26 @@ pub fn defaults<T: Default>(count: usize) -> Vec<T> {
 /// Fills up with defaults, in huge pages where Linux has them: those take 1/512 of the page faults.
 pub fn resize<T: Default>(items: &mut Vec<T>, count: usize) {
     items.reserve_exact(count.saturating_sub(items.len()));
+    ask_for_huge_pages(items, count);
+    items.resize_with(count, T::default);
+}
+
+/// Makes room for `more` items in a vector that keeps growing, in huge pages once it is large.
+pub fn reserve<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        // Linux would split the huge pages of a vector that it moves, so the items are copied.
+        let (needed, capacity) = (items.len() + more, 8 * (items.len() + more));
+        let mut larger = Vec::with_capacity(capacity);
+        if needed * size_of::<T>() >= HUGE_PAGE / 4 {
+            ask_for_huge_pages(&mut larger, capacity);
+        }
+        larger.append(items);
+        *items = larger;
+    }
+}
+
+fn ask_for_huge_pages<T>(items: &mut Vec<T>, count: usize) {
+    assert!(count <= items.capacity());
     let skipped = items.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
     let _pages = (count * size_of::<T>()).saturating_sub(skipped) / HUGE_PAGE;
     #[cfg(target_os = "linux")]
@@ -34,7 +54,6 @@ pub fn resize<T: Default>(items: &mut Vec<T>, count: usize) {
             rustix::mm::madvise(start, _pages * HUGE_PAGE, rustix::mm::Advice::LinuxHugepage)
         };
     }
-    items.resize_with(count, T::default);
 }
 
 #[test]

@@ -8,8 +8,8 @@ mod padded;
 pub(crate) mod scan;
 mod text;
 
-pub(crate) use field::short_number;
 pub use field::{Field, Parse};
+pub(crate) use field::{short_number, value_of_digits};
 pub use map::TextMap;
 pub(crate) use map::{Queue, Sought};
 pub(crate) use padded::pad;

@@ -32,4 +32,4 @@ pub use resume::RoundOptions;
 pub use run::Run;
 pub use script::{Script, ScriptFailed};
 pub use shell::own_executable;
-pub use variables::{Variable, given_words, options_of};
+pub use variables::{Variable, given_words, lecture_method, options_of};

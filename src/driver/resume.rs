@@ -54,12 +54,17 @@ struct SavedRun {
     /// Of what has no size and time to go by: standard input, and the files that options name.
     #[serde(default)]
     checksum: u32,
+    /// False in what release 0.1.0 saved, when a command that named no method ran the lecture's.
+    #[serde(default)]
+    blocks_by_default: bool,
 }
 
 /// What tells the rounds of one run from those of any other.
 pub(super) struct Rounds {
     run: BTreeMap<String, String>,
     saved_checksum: Option<u32>,
+    /// Whether the saved rounds are older than `--method blocks`.
+    pub predate_blocks: bool,
     /// Locked for as long as the driver, or anything that it has started, uses the folder.
     manifest: Option<File>,
 }
@@ -92,7 +97,7 @@ impl Rounds {
             ("skip_bad_records", options.read.skip_bad_records.to_string()),
         ];
         run.extend(shared.map(|(name, value)| (name.to_owned(), value)));
-        Self { run, saved_checksum: None, manifest: None }
+        Self { run, saved_checksum: None, predate_blocks: false, manifest: None }
     }
 
     /// Takes over the folder in `parent` where this run has come furthest, if there is one.
@@ -117,6 +122,7 @@ impl Rounds {
         );
         self.lock(&folder).with_context(|| format!("the job that uses {name} is still running"))?;
         self.saved_checksum = Some(manifest.checksum);
+        self.predate_blocks = !manifest.blocks_by_default;
         // A run that is stopped while it replays has recorded less than it was given.
         if steps_in(&folder, REPORTS_FILE).len() > steps_in(&folder, SAVED_STEPS_FILE).len() {
             fs::rename(folder.join(REPORTS_FILE), folder.join(SAVED_STEPS_FILE))?;
@@ -143,7 +149,8 @@ impl Rounds {
             }
             return Ok(());
         }
-        let manifest = SavedRun { format: FORMAT, run: self.run.clone(), checksum };
+        let manifest =
+            SavedRun { format: FORMAT, run: self.run.clone(), checksum, blocks_by_default: true };
         fs::write(work.join(MANIFEST_FILE), serde_json::to_vec_pretty(&manifest)?)?;
         self.lock(work)
     }

@@ -45,6 +45,13 @@ pub fn given_words(option: &Arg, matches: &ArgMatches) -> Vec<OsString> {
     matches.get_raw(id).into_iter().flatten().filter(|_| is_given).map(word).collect()
 }
 
+/// For the `--method` of a job that runs in blocks by default: the lecture's method, which is listed
+/// first. Release 0.1.0 ran it by default, and a trace shows it.
+pub fn lecture_method(option: &Arg) -> Option<String> {
+    let is_blocks = option.get_id() == "method" && option.get_default_values() == ["blocks"];
+    option.get_possible_values().first().filter(|_| is_blocks).map(|first| first.get_name().into())
+}
+
 /// All its options, unless it lists some with `#[group(args = …)]`.
 fn passed_on<Family: Args>() -> Vec<String> {
     let command = Family::augment_args(Command::new("family"));
@@ -63,13 +70,16 @@ pub struct Variables {
     /// For each option that the user gave, its words for a task's command line.
     given: BTreeMap<String, String>,
     families: &'static [Variable],
+    lecture_method: Option<String>,
 }
 
 impl Variables {
     pub(super) fn of<J: Args>(families: &'static [Variable], matches: &ArgMatches) -> Result<Self> {
         let mut command = J::augment_args(Command::new("job")).disable_help_flag(true);
         command.build();
-        let mut variables = Self { values: BTreeMap::new(), given: BTreeMap::new(), families };
+        let lecture_method = command.get_arguments().find_map(lecture_method);
+        let mut variables =
+            Self { values: BTreeMap::new(), given: BTreeMap::new(), families, lecture_method };
         for option in command.get_arguments() {
             variables.add(option, matches)?;
         }
@@ -98,6 +108,13 @@ impl Variables {
     /// Sets `$name`.
     pub fn set(&mut self, name: &str, value: impl ToString) {
         self.values.insert(name.to_owned(), value.to_string());
+    }
+
+    /// Runs the lecture's method in place of blocks, unless the user has named a method.
+    pub fn prefer_lecture_method(&mut self) {
+        if let (Some(method), None) = (self.lecture_method.clone(), self.given_value("method")) {
+            self.set("METHOD", method);
+        }
     }
 
     /// Makes it as if the user had given `word`, such as `--stem`, for the option whose field is `id`.

@@ -88,9 +88,9 @@ impl Forest {
     }
 }
 
-/// Halves the way up as it goes.
+/// The root of a node's tree in a union-find. It halves the way up as it goes.
 #[inline]
-fn root(parents: &mut [Id], mut node: Id) -> Id {
+pub fn root(parents: &mut [Id], mut node: Id) -> Id {
     loop {
         let parent = parents[node as usize];
         let grandparent = parents[parent as usize];

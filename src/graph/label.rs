@@ -9,6 +9,8 @@ use std::borrow::Cow;
 
 use anyhow::{Result, bail};
 
+use super::blocks::{Id, Nodes};
+
 const MOST_DIGITS: usize = 30;
 const NO_DIGITS: u8 = b'@';
 const TEXT: u8 = b'~';
@@ -28,6 +30,15 @@ pub fn label(name: &[u8]) -> Cow<'_, [u8]> {
         mirror(&mut label[1..=digits.len()]);
     }
     label.into()
+}
+
+/// Whether the node `a` of a block has a smaller label than `b`.
+#[inline]
+pub fn is_smaller(nodes: &Nodes, a: Id, b: Id) -> bool {
+    if nodes.are_small_numbers(a, b) {
+        return a < b;
+    }
+    label(&nodes.name(a).bytes()) < label(&nodes.name(b).bytes())
 }
 
 /// The name that [`label`] was given.

@@ -4,6 +4,8 @@
 //! `node→neighbour neighbour …` for each node. Neighbours are in byte order and occur once. With
 //! `--weighted` each is `name:weight`. In a name, a space is `%20` and `%` is `%25`.
 
+#[doc(hidden)]
+pub mod blocks;
 mod combiner;
 #[doc(hidden)]
 pub mod forest;

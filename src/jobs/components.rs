@@ -4,9 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
+use super::{GraphMethod, NO_WEIGHTS, settle_method};
 use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::graph::MemoryOptions;
 use crate::input::{GraphOptions, ReaderOptions};
 use crate::task::{COUNTER_GROUP, CombineOptions};
 
@@ -23,18 +24,25 @@ pub struct MapOptions {
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mrp components links.txt.gz -o components")]
 pub struct Components {
+    /// How the graph is sent to the tasks; both methods give the same result
+    #[arg(long, default_value = "blocks")]
+    method: GraphMethod,
+
     #[command(flatten)]
     graph: GraphOptions,
     #[command(flatten)]
     rounds: RoundOptions,
     #[command(flatten)]
     combine: CombineOptions,
+    #[command(flatten)]
+    memory: MemoryOptions,
 }
 
 impl Job for Components {
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
+        Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
     ];
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
 
@@ -47,6 +55,7 @@ impl Job for Components {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        settle_method(run)?;
         prepare_graph(&self.graph, run)
     }
 

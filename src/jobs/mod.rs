@@ -19,7 +19,7 @@ pub mod tfidf;
 pub mod triangles;
 pub mod wordcount;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use crate::driver::{Refusal, Run};
 use crate::text::{Stopwords, TextOptions, Tokenizer};
@@ -33,6 +33,30 @@ pub(crate) struct CombinerOption {
     /// Also run a combiner on each mapper's output
     #[arg(long)]
     combiner: bool,
+}
+
+/// The two ways to run a graph job.
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum GraphMethod {
+    /// A record is a node, and each round sends the whole graph through the shuffle
+    Rounds,
+    /// A record is as much of the graph as a task can hold, which is often all of it
+    Blocks,
+}
+
+/// Only the lecture's method has messages that a mapper could leave uncombined. So an option that
+/// asks for that chooses the method too.
+fn settle_method(run: &mut Run) -> Result<()> {
+    let given = |id| run.variables.given_value(id).map(String::as_str);
+    let scope = given("combine").filter(|&scope| scope != "task");
+    if let Some(option) = scope
+        .map(|scope| format!("--combine {scope}"))
+        .or(given("combiner").map(|_| "--combiner".into()))
+    {
+        ensure!(given("method") != Some("blocks"), "{option} has no use with --method blocks");
+        run.variables.prefer_lecture_method();
+    }
+    Ok(())
 }
 
 /// What tasks call the user's file of stop words.

@@ -20,6 +20,12 @@ impl Vocabulary {
         self.ids.get_mut(word).copied().unwrap_or_else(|| self.add(word))
     }
 
+    /// The number of `word`, if it has one.
+    #[inline]
+    pub fn find(&self, word: Text) -> Option<WordId> {
+        self.ids.get(word).copied()
+    }
+
     /// The numbers of several words, which is quicker than asking for each.
     #[inline]
     pub fn ids<'a>(

@@ -107,6 +107,12 @@ impl<V> TextMap<V> {
         self.get_sought(self.sought(key))
     }
 
+    /// The same, to read.
+    #[inline]
+    pub fn get(&self, key: Text) -> Option<&V> {
+        self.find(self.sought(key)).ok().map(|index| &self.slots[index].value)
+    }
+
     /// Starts to fetch the slots of keys that are about to be looked up, if that pays.
     #[inline]
     pub(crate) fn expect<'a>(&self, keys: impl Iterator<Item = Text<'a>>) {

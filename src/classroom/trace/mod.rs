@@ -78,6 +78,8 @@ pub fn trace_job(call: &JobCall, options: &TraceOptions) -> Result<()> {
     let sample = options.sample(&files.collect_vec(), call.options.read.encoding, scratch)?;
     let mut more = vec!["--keep-work".to_owned()];
     more.extend(call.open_option("reducers").map(|_| "--reducers=2".to_owned()));
+    let method = call.open_option("method").and_then(driver::lecture_method);
+    more.extend(method.map(|method| format!("--method={method}")));
     let mut steps =
         match (call.run(sample.copies.as_deref(), &more, &scratch.join("run")), &sample.note) {
             (Err(error), Some(note)) => anyhow::bail!("{error:#}\n{note}"),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{EDGES_COUNTER, Item, Reader, ReaderOptions};
+use super::{EDGES_COUNTER, Item, PlainEdge, Reader, ReaderOptions};
 use crate::task::{MapTask, Output};
 
 impl MapTask {
@@ -14,10 +14,31 @@ impl MapTask {
         options: ReaderOptions,
         mut map: impl FnMut(Item, &mut Output),
     ) -> Result<()> {
+        let no_plain = None::<fn(&mut (), PlainEdge, &mut Output)>;
+        self.each_edge_or_plain(options, &mut (), no_plain, |(), item, out| map(item, out))
+    }
+
+    /// The same, but `map_plain` gets the edges on lines of plain numbers. Both closures get `state`.
+    #[inline]
+    pub(crate) fn each_edge_or_plain<State>(
+        &mut self,
+        options: ReaderOptions,
+        state: &mut State,
+        map_plain: Option<impl Fn(&mut State, PlainEdge, &mut Output)>,
+        mut map: impl FnMut(&mut State, Item, &mut Output),
+    ) -> Result<()> {
         let is_alone = std::env::var("mapreduce_job_maps").ok().is_none_or(|maps| maps == "1");
         let mut reader = Reader::new(options, self.split()?.head(), is_alone)?;
-        self.each_line(|line, out| reader.read(line, |item| map(item, out)))?;
-        if let Some(unread) = reader.finish(is_alone, &mut |item| map(item, self.out()))? {
+        self.each_line(|line, out| {
+            if let Some(map_plain) = &map_plain
+                && let Some(edge) = reader.plain(line)
+            {
+                map_plain(state, edge, out);
+                return Ok(());
+            }
+            reader.read(line, |item| map(state, item, out))
+        })?;
+        if let Some(unread) = reader.finish(is_alone, &mut |item| map(state, item, self.out()))? {
             self.out().count(EDGES_COUNTER, unread);
         }
         Ok(())

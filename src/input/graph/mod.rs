@@ -11,6 +11,7 @@ mod options;
 mod own;
 mod plain;
 mod propose;
+mod quick;
 mod reader;
 mod words;
 
@@ -19,6 +20,7 @@ use anyhow::Result;
 use self::names::NodeNames;
 pub use self::options::{Format, GraphOptions, ReaderOptions};
 pub use self::own::{OwnLists, from_wire, to_wire};
+pub(crate) use self::quick::PlainEdge;
 pub(super) use self::reader::Reader;
 use super::layout::{Kind, Layout, Want};
 use super::options::typed;

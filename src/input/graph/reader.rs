@@ -6,6 +6,7 @@ use super::edges::EdgeRows;
 use super::lists::Lists;
 use super::names::NodeNames;
 use super::numbered::{Metis, read_dimacs, read_matrix_entry};
+use super::quick::{PlainEdge, PlainLines};
 use super::{Format, GraphLayout, Item, ReaderOptions, from_wire};
 use crate::input::{Decimal, Rows, Source};
 use crate::task::Text;
@@ -14,6 +15,7 @@ use crate::task::Text;
 pub struct Reader {
     syntax: Syntax,
     rules: Rules,
+    plain: Option<PlainLines>,
     is_escaped: bool,
     is_bipartite: bool,
     starts_file: bool,
@@ -69,6 +71,7 @@ impl Reader {
                 Format::Mtx => Syntax::Matrix(rows()),
                 Format::Metis => Syntax::Metis(rows(), Metis::default()),
             },
+            plain: PlainLines::of(&layout, options),
             rules: Rules {
                 names: *names,
                 is_weighted: options.weighted,
@@ -81,6 +84,15 @@ impl Reader {
             starts_file,
             edge_count: graph.edge_count,
         })
+    }
+
+    /// The edge on a line of plain numbers. Such a line need not be [`read`](Self::read).
+    #[inline(always)]
+    pub(super) fn plain(&self, line: Text) -> Option<PlainEdge> {
+        match &self.syntax {
+            Syntax::Edges(edges) if edges.rows.is_at_start_of_row() => self.plain?.read(line),
+            _ => None,
+        }
     }
 
     /// Hands `take` what the line declares: all of it or, for a bad record, nothing.

@@ -140,7 +140,12 @@ fn the_rounds_of_another_graph_or_other_options_are_never_used() {
 #[test]
 fn a_dry_run_shows_one_round_and_says_so() {
     let sandbox = Sandbox::with("in.txt", FIVE_NODES);
-    for job in ["bfs --source 1", "sssp --source 1", "pagerank --iterations 9", "components"] {
+    for job in [
+        "bfs --source 1",
+        "sssp --source 1",
+        "pagerank --iterations 9",
+        "components --method rounds",
+    ] {
         let commands = sandbox.run(&format!("mrp {job} in.txt --dry-run"));
         let shows = |text| commands.contains(text);
         assert!(shows("# One round only") && shows("round-1") && !shows("round-2"), "{commands}");

@@ -1,0 +1,25 @@
+//! Graph jobs whose record is a block of the graph, as large as a task can hold.
+//!
+//! A mapper packs edges into long lines with a [`Packer`]. A reducer reads the lines of one key
+//! with a [`Loader`], and gets a [`Block`]: numbered [`Nodes`], and their links as [`Lists`]. It
+//! then runs a plain sequential algorithm, and writes the names back in order.
+
+mod block;
+mod column;
+mod nodes;
+mod pack;
+mod weight;
+
+pub use super::lists::Lists;
+pub use super::names::Id;
+pub use block::{Block, Loader};
+pub use nodes::{Name, Nodes};
+pub use pack::{PackOptions, Packer};
+pub use weight::{Weight, Weights};
+
+/// The second field of a line of packed edges. A block's records sort by this field.
+pub const EDGES: &str = "3-edges";
+/// The second field of the line with which a mapper gives up: the graph is more than one block.
+const OVERFLOW: &str = "0-overflow";
+/// The counter that tells a script that the graph is more than one block.
+pub const TOO_LARGE: &str = "too large";
