@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from harness.case import Case, Function, mrp
 from harness.compare import close_numbers, same_lines
-from harness.inputs import EDGES
+from harness.inputs import EDGES, ROADS, WEIGHTED
 from harness.peers import duckdb, library, read_tsv
+from harness.sparse import scipy
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -85,10 +86,48 @@ def search_in_memory(nk: Any, graph: Any) -> Iterable[object]:
     return (int(hops) if hops < nodes else "inf" for hops in distances)
 
 
+def measure_in_memory(nk: Any, graph: Any) -> Iterable[object]:
+    distances = nk.distance.Dijkstra(graph, SOURCE, storePaths=False).run().getDistances()
+    return (int(length) if length < 1e300 else "inf" for length in distances)
+
+
 def components_in_memory(nk: Any, graph: Any) -> Iterable[object]:
     labels = nk.components.WeaklyConnectedComponents(graph).run().getPartition().getVector()
     smallest: dict[int, int] = {}
     return (smallest.setdefault(label, node) for node, label in enumerate(labels))
+
+
+def rank_by_matrix(graph: Any, _source: int) -> Any:
+    import numpy as np
+
+    nodes, degrees, incoming = graph.shape[0], np.diff(graph.indptr), graph.T
+    ranks = np.full(nodes, 1 / nodes)
+    for _ in range(ITERATIONS):
+        received = incoming @ (ranks / np.maximum(degrees, 1)) + ranks[degrees == 0].sum() / nodes
+        ranks = ALPHA / nodes + (1 - ALPHA) * received
+    return ranks
+
+
+def search_by_matrix(graph: Any, source: int) -> Any:
+    from scipy.sparse import csgraph
+
+    return csgraph.dijkstra(graph, indices=source, unweighted=True)
+
+
+def measure_by_matrix(graph: Any, source: int) -> Any:
+    from scipy.sparse import csgraph
+
+    return csgraph.dijkstra(graph, indices=source)
+
+
+def components_by_matrix(graph: Any, _source: int) -> Any:
+    import numpy as np
+    from scipy.sparse import csgraph
+
+    count, labels = csgraph.connected_components(graph, connection="weak")
+    smallest = np.full(count, len(labels))
+    np.minimum.at(smallest, labels, np.arange(len(labels)))
+    return smallest[labels]
 
 
 def start_spark() -> Callable[[str, str], object]:
@@ -120,13 +159,18 @@ def start_spark() -> Callable[[str, str], object]:
 
 
 PAGERANK = mrp(f"pagerank --iterations {ITERATIONS}")
+SSSP = mrp(f"sssp --source {SOURCE}")
+SSSP_PEERS = [scipy(measure_by_matrix, SOURCE), networkit(measure_in_memory)]
+COMPONENTS_PEERS = [scipy(components_by_matrix), networkit(components_in_memory)]
+# SciPy writes the distance 3 as 3.0.
+SAME_NUMBERS = close_numbers(relative=0)
 
 CASES = [
     Case(
         "pagerank",
         EDGES,
         PAGERANK,
-        [duckdb(rank_in_sql), networkit(rank_in_memory)],
+        [scipy(rank_by_matrix), duckdb(rank_in_sql), networkit(rank_in_memory)],
         agree=close_numbers(),
     ),
     Case(
@@ -141,8 +185,11 @@ CASES = [
         "bfs",
         EDGES,
         mrp(f"bfs --source {SOURCE}"),
-        [duckdb(search_in_sql), networkit(search_in_memory)],
-        agree=same_lines,
+        [scipy(search_by_matrix, SOURCE), duckdb(search_in_sql), networkit(search_in_memory)],
+        agree=SAME_NUMBERS,
     ),
-    Case("components", EDGES, mrp("components"), [networkit(components_in_memory)], same_lines),
+    Case("sssp", WEIGHTED, SSSP, SSSP_PEERS, SAME_NUMBERS),
+    Case("sssp-roads", ROADS, SSSP, SSSP_PEERS, SAME_NUMBERS),
+    Case("components", EDGES, mrp("components"), COMPONENTS_PEERS, same_lines),
+    Case("components-roads", ROADS, mrp("components"), COMPONENTS_PEERS, same_lines),
 ]

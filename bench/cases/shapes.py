@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING
 
 from cases import rounds, tables, wordcount
 from harness.case import Case, Function, mrp
-from harness.compare import close_numbers, same_lines
+from harness.compare import close_numbers
 from harness.inputs import EDGES, TEXT_X10, Input, derived, read_dictionary, seeded, write_table
 from harness.peers import duckdb, polars, quoted, read_tsv, scan_tsv
+from harness.sparse import scipy
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -165,14 +166,14 @@ CASES = [
         "pagerank-named",
         NAMED_EDGES,
         rounds.PAGERANK,
-        [by_number(rounds.rank_tables)],
+        [scipy(rounds.rank_by_matrix, node_name(0)), by_number(rounds.rank_tables)],
         close_numbers(),
     ),
     Case(
         "bfs-named",
         NAMED_EDGES,
         mrp(f"bfs --source {node_name(0)}"),
-        [by_number(search_from_name)],
-        same_lines,
+        [scipy(rounds.search_by_matrix, node_name(0)), by_number(search_from_name)],
+        rounds.SAME_NUMBERS,
     ),
 ]

@@ -110,6 +110,36 @@ def write_graph(path: Path, rng: Generator, scale: int) -> None:
     write_table(path, src=src, dst=dst)
 
 
+def write_roads(folder: Path, side: int = 1000) -> None:
+    """A grid with a quarter of its streets missing: few neighbours, and paths of over 1,000 hops.
+
+    Nodes are numbered at random, since real ids say little about where a node lies. Node 0 is at
+    one corner and node 1 at the centre.
+    """
+    import numpy as np
+
+    rng, cells = seeded(), np.arange(side * side).reshape(side, side)
+    across, down = [cells[:, :-1], cells[:, 1:]], [cells[:-1], cells[1:]]
+    ends = np.hstack([np.reshape(across, (2, -1)), np.reshape(down, (2, -1))])
+    is_ring_road = np.isin(ends // side, [0, side // 2]).all(0) | (ends % side == 0).all(0)
+    ends = ends[:, is_ring_road | (rng.random(ends.shape[1]) < 0.75)]
+    lengths = np.tile(rng.integers(1, 1000, ends.shape[1]), 2)
+    fixed = np.array([0, cells[side // 2, side // 2]])
+    order = np.concatenate([fixed, rng.permutation(np.setdiff1d(ends, fixed))])
+    names = np.zeros(side * side, dtype=np.int64)
+    names[order] = np.arange(len(order))
+    src, dst = np.hstack([names[ends], names[ends][::-1]])
+    rows = np.lexsort([dst, src])
+    write_table(folder / "roads.tsv", src=src[rows], dst=dst[rows], length=lengths[rows])
+
+
+def write_weighted(source: Path, path: Path) -> None:
+    import polars as pl
+
+    src, dst = pl.read_csv(source, separator="\t", has_header=False)
+    write_table(path, src=src, dst=dst, weight=seeded().integers(1, 1000, len(src)))
+
+
 def seeded() -> Generator:
     import numpy as np
 
@@ -128,3 +158,5 @@ TEXT_X10 = repeated("text-x10.txt", TEXT, 10)
 VALUES = Input("values.tsv", write_tables)
 READINGS = Input("readings.tsv", write_tables)
 EDGES = Input("edges.tsv", write_tables)
+WEIGHTED = derived("weighted.tsv", EDGES, write_weighted)
+ROADS = Input("roads.tsv", write_roads)

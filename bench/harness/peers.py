@@ -64,11 +64,12 @@ def polars(plan: Callable[[str], LazyFrame]) -> Function:
     return library("Polars", "polars", run)
 
 
-def library(name: str, module: str, run: Callable[[str, str], object]) -> Function:
-    """`run(input path, output path)`, with `module` imported before the clock starts."""
+def library(name: str, modules: str, run: Callable[[str, str], object]) -> Function:
+    """`run(input path, output path)`, with the `modules` imported before the clock starts."""
 
     def set_up() -> Callable[[str, str], object]:
-        importlib.import_module(module)
+        for module in modules.split():
+            importlib.import_module(module)
         return run
 
     return Function(name, set_up)
