@@ -22,10 +22,13 @@ pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
     let step = Step::parse(plan, flags)?;
     let made_by = makers::checksums(&step, plan)?;
     match Replay::of(plan)? {
-        Replay::Saved(saved) => match makers::change_since(&saved, &step, &made_by, plan)? {
-            Some(change) => return halt(plan, Halt::Outdated(change)),
-            None => return plan.record(&saved),
-        },
+        Replay::Saved(line) => {
+            return match makers::change_since(&serde_json::from_str(&line)?, &step, &made_by, plan)?
+            {
+                Some(change) => halt(plan, Halt::Outdated(change)),
+                None => plan.record(&step.name, &line),
+            };
+        }
         // The step that was cut short may have written a part of its output.
         Replay::CaughtUp => engines::named(plan.engine).remove(&step.name, plan)?,
         Replay::Fresh => {}
@@ -44,7 +47,7 @@ pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
     }
     let report = StepReport { made_by: Some(made_by), ..ended? };
     progress::show(&report, plan)?;
-    plan.record(&report)
+    plan.record(&report.name, &serde_json::to_string(&report)?)
 }
 
 fn run(mut step: Step, plan: &Plan) -> Result<StepReport> {

@@ -17,6 +17,8 @@ pub const WORK_VARIABLE: &str = "MRP_WORK";
 // Steps write beside these files, and Hadoop would hide a step whose name starts with `_`.
 pub const PREPARED_FOLDER: &str = "_prepared";
 pub const REPORTS_FILE: &str = "_steps.jsonl";
+/// Each report again under its step's name, so that finding one reads no other.
+const REPORTS_FOLDER: &str = "_reports";
 /// The input files that tasks read in place, each as it was at the start.
 pub const STAMPS_FILE: &str = "_inputs.json";
 /// Describes the run of a job that has rounds.
@@ -115,6 +117,7 @@ impl Plan {
 
     pub(super) fn save(&self) -> Result<()> {
         fs::write(self.work.join(REPORTS_FILE), "")?;
+        remove(&self.work.join(REPORTS_FOLDER))?;
         self.write(HALT_FILE, &None::<Halt>)?;
         self.write(PLAN_FILE, self)
     }
@@ -127,9 +130,13 @@ impl Plan {
         Ok(serde_json::from_slice(&fs::read(self.work.join(name))?)?)
     }
 
-    pub(super) fn record(&self, report: &StepReport) -> Result<()> {
+    /// Notes that `step` has finished. `report` is its [`StepReport`], as a line of JSON.
+    pub(super) fn record(&self, step: &str, report: &str) -> Result<()> {
+        let own_file = self.work.join(report_file(step));
+        own_file.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(own_file, report)?;
         let mut reports = fs::File::options().append(true).open(self.work.join(REPORTS_FILE))?;
-        Ok(reports.write_all((serde_json::to_string(report)? + "\n").as_bytes())?)
+        Ok(reports.write_all(format!("{report}\n").as_bytes())?)
     }
 
     /// Whether the user wrote or edited the script.
@@ -154,7 +161,7 @@ impl Plan {
     }
 
     pub(super) fn report(&self, step: &str) -> Result<StepReport> {
-        let report = self.latest(|report| report.name == step)?;
+        let report = self.read::<StepReport>(&report_file(step)).ok().filter(|it| it.name == step);
         report.with_context(|| format!("no step has written {step:?}"))
     }
 
@@ -180,6 +187,10 @@ impl Plan {
             None => self.work.join(step).display().to_string(),
         }
     }
+}
+
+fn report_file(step: &str) -> String {
+    format!("{REPORTS_FOLDER}/{step}.json")
 }
 
 /// Whether a job that ends now leaves its work folder behind, for `--resume`.

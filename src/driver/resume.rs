@@ -3,8 +3,10 @@
 //! What is saved is the work folder itself. A resumed script starts from its top, and each step
 //! that the folder records returns at once with its old counters, so the script takes the same turns.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::num::NonZeroU32;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -198,8 +200,8 @@ pub(super) fn forget(work: &Path) -> Result<()> {
 
 /// Where a script stands among the saved steps.
 pub(super) enum Replay {
-    /// Its next step has already been run.
-    Saved(StepReport),
+    /// Its next step has already been run, and this line is its report.
+    Saved(String),
     /// It has come to where the saved run stopped.
     CaughtUp,
     /// It has passed that, or is not resumed.
@@ -208,15 +210,18 @@ pub(super) enum Replay {
 
 impl Replay {
     pub fn of(plan: &Plan) -> Result<Self> {
-        let saved = steps_in(&plan.work, SAVED_STEPS_FILE);
-        if saved.is_empty() {
+        let Ok(mut saved) = File::open(plan.work.join(SAVED_STEPS_FILE)) else {
             return Ok(Self::Fresh);
-        }
-        let done = steps_in(&plan.work, REPORTS_FILE).len();
-        Ok(match saved.get(done) {
-            Some(report) => Self::Saved(serde_json::from_str(report)?),
-            None if done == saved.len() => Self::CaughtUp,
-            None => Self::Fresh,
+        };
+        // A replayed line is recorded as it stands, so the next one starts where those end.
+        let done = plan.work.join(REPORTS_FILE).metadata()?.len();
+        Ok(match done.cmp(&saved.metadata()?.len()) {
+            Ordering::Less => {
+                saved.seek(SeekFrom::Start(done))?;
+                Self::Saved(BufReader::new(saved).lines().next().transpose()?.unwrap_or_default())
+            }
+            Ordering::Equal => Self::CaughtUp,
+            Ordering::Greater => Self::Fresh,
         })
     }
 }

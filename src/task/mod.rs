@@ -25,6 +25,7 @@
 //! with the record's place, unless `--skip-bad-records` leaves the record out. So read the whole
 //! record before you emit or add anything. Any other error ends the task, and so does [`fail`].
 
+pub(crate) mod allowance;
 mod bad_records;
 mod combiner;
 pub(crate) mod encoding;

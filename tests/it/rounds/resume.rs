@@ -253,3 +253,30 @@ fn rounds_saved_in_format_1_resume_and_a_later_format_is_refused() {
     let error = sandbox.error("mrp bfs in.txt --source 1 --resume");
     assert!(error.contains("saved in format 99") && folder.exists(), "{error}");
 }
+
+/// Linux adds what a process has read to its parent's count, once it has ended.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_late_round_reads_no_more_than_an_early_one_whether_run_or_replayed() {
+    let script = r#"step -input input -output first -mapper cat -numReduceTasks 0
+        while ((round < 40)) && next_round; do
+          step -input first -output "$this" -mapper cat -numReduceTasks 0
+          counter first none >/dev/null
+          discard "$this"
+          read -r _ bytes </proc/$$/io
+          echo "$bytes" >>bytes-read
+        done
+        result first"#;
+    let sandbox = Sandbox::with("job.sh", script);
+    sandbox.write("in.txt", "x\n");
+    let check = || {
+        let totals = sandbox.run("cat bytes-read && rm bytes-read");
+        let total = |round| totals.lines().nth(round).unwrap().parse::<u64>().unwrap();
+        let [early, late] = [10, 37].map(|round| total(round + 1) - total(round));
+        assert!(early > 0 && late < early + 2000, "{early} bytes, and later {late}");
+    };
+    sandbox.error("mrp run job.sh in.txt --max-rounds 39");
+    check();
+    sandbox.run("mrp run job.sh in.txt --resume");
+    check();
+}

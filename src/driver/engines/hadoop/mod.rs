@@ -45,11 +45,12 @@ impl Engine for Hadoop {
         }
         let mut bytes = if step.reads_job_input { input::Staged::of(plan)?.bytes } else { 0 };
         for input in step.flags.all("input") {
-            let report = plan.latest(|report| plan.output_of(&report.name) == input)?;
+            let report =
+                input.strip_prefix(&plan.output_of("")).and_then(|it| plan.report(it).ok());
             let written = report.and_then(|it| it.counters.get(FILE_OUTPUT, "Bytes Written"));
             bytes += written.unwrap_or(0) as u64;
         }
-        Ok(tuning::settings(bytes, plan))
+        Ok(tuning::settings(bytes, step, plan))
     }
 
     fn find(&self, name: &Path, options: &JobOptions) -> Result<Vec<InputFile>> {
