@@ -1,5 +1,9 @@
 //! Finding a pattern in one part, by backtracking.
+//!
+//! A match is sought from its node of the highest degree, among nodes of lower degree (Chiba and
+//! Nishizeki). So a hub's list is read for the hub, and not again for each of its small neighbours.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -15,8 +19,14 @@ const TAKEN: u8 = 1 << 7;
 /// Hadoop kills a task that is silent for ten minutes.
 const STATUS_INTERVAL: Duration = Duration::from_secs(30);
 
-/// A plan for placing a pattern's corners one by one.
+/// Finds the matches of one pattern.
 pub struct Matcher {
+    /// One for each kind of corner that a match's highest node can be.
+    plans: Vec<Plan>,
+}
+
+/// A plan for placing a pattern's corners one by one.
+struct Plan {
     steps: Vec<Placement>,
     /// For each symmetry of the pattern, the step that places each corner.
     spellings: Vec<Vec<usize>>,
@@ -30,16 +40,15 @@ struct Placement {
     /// The marks that matter, and those of them that it must have.
     tested: u8,
     required: u8,
-    /// The earlier steps whose nodes must have a lower number. Of the placements that differ by a
-    /// symmetry, exactly one then remains (Grochow and Kellis).
-    above: Vec<usize>,
+    /// The earlier steps whose nodes must have a higher number: the first, and those that leave
+    /// exactly one of the placements that differ by a symmetry (Grochow and Kellis).
+    below: Vec<usize>,
 }
 
-impl Matcher {
-    /// Plans the search.
-    pub fn new(options: &PatternOptions) -> Self {
+impl Plan {
+    fn new(options: &PatternOptions, first: usize) -> Self {
         let pattern = &options.pattern;
-        let (order, symmetries) = (pattern.search_order(), pattern.symmetries());
+        let (order, symmetries) = (pattern.search_order(first), pattern.symmetries());
         let step = |(depth, &corner): (usize, &usize)| {
             let joined = (0..depth).filter(|&earlier| pattern.joins(order[earlier], corner));
             let anchor = joined.clone().next_back().unwrap_or(0);
@@ -55,7 +64,7 @@ impl Matcher {
                 anchor,
                 tested: tested | TAKEN,
                 required,
-                above: (0..depth).filter(can_swap).collect(),
+                below: (0..depth).filter(|earlier| *earlier == 0 || can_swap(earlier)).collect(),
             }
         };
         let step_of = |corner: &usize| order.iter().position(|placed| placed == corner);
@@ -68,10 +77,20 @@ impl Matcher {
             only_counts: options.count,
         }
     }
+}
+
+impl Matcher {
+    /// Plans the search.
+    pub fn new(options: &PatternOptions) -> Self {
+        let symmetries = options.pattern.symmetries();
+        let kinds = (0..options.pattern.corners())
+            .filter(|&corner| symmetries.iter().all(|to| to[corner] >= corner));
+        Self { plans: kinds.map(|first| Plan::new(options, first)).collect() }
+    }
 
     /// Counts the matches that `part` reports and, unless only that is wanted, emits each.
     pub fn search(&self, part: &GraphPart, out: &mut Output) -> Result<u64> {
-        let corners = self.steps.len();
+        let corners = self.plans[0].steps.len();
         ensure!(
             part.corners() == corners,
             "the graph was partitioned for {} corners, not {corners}",
@@ -86,18 +105,19 @@ impl Matcher {
         };
         let lists = Lists::collect(part.nodes().len() * sides, part.nodes().flat_map(edges_to));
         let mut search = Backtracker {
-            matcher: self,
+            plan: &self.plans[0],
             part,
             lists: &lists,
             quota: Vec::new(),
             placed: [0; MOST_CORNERS],
             marks: vec![0; part.nodes().len()],
             found: 0,
+            candidates: Cell::new(0),
             out,
         };
         let mut last_status = Instant::now();
-        for quota in quotas {
-            search.quota = quota;
+        for (plan, quota) in self.plans.iter().cartesian_product(quotas) {
+            (search.plan, search.quota) = (plan, quota);
             for node in part.nodes() {
                 if search.quota[part.side(node)] > 0 {
                     search.place(0, node, part.side(node));
@@ -108,12 +128,13 @@ impl Matcher {
                 }
             }
         }
+        search.out.count("candidates", search.candidates.get() as i64);
         Ok(search.found)
     }
 }
 
 struct Backtracker<'a> {
-    matcher: &'a Matcher,
+    plan: &'a Plan,
     part: &'a GraphPart,
     /// A rising list of neighbours for each node and side.
     lists: &'a Lists<Id>,
@@ -122,13 +143,19 @@ struct Backtracker<'a> {
     placed: [Id; MOST_CORNERS],
     marks: Vec<u8>,
     found: u64,
+    /// The lengths of all the lists that were asked for, which bound the work.
+    candidates: Cell<usize>,
     out: &'a mut Output,
 }
 
 impl<'a> Backtracker<'a> {
+    /// A node's neighbours on one side that are numbered below `limit`.
     #[inline]
-    fn neighbours(&self, node: Id, side: usize) -> &'a [Id] {
-        self.lists.of(node * self.quota.len() as Id + side as Id)
+    fn neighbours(&self, node: Id, side: usize, limit: Id) -> &'a [Id] {
+        let all = self.lists.of(node * self.quota.len() as Id + side as Id);
+        let count = all.partition_point(|&other| other < limit);
+        self.candidates.update(|sum| sum + count);
+        &all[..count]
     }
 
     /// Tries every way to go on from `node` at step `depth`, which is not the last.
@@ -136,15 +163,14 @@ impl<'a> Backtracker<'a> {
         self.placed[depth] = node;
         self.quota[side] -= 1;
         self.toggle_marks(depth);
-        let step = &self.matcher.steps[depth + 1];
-        let lowest = step.above.iter().map(|&earlier| self.placed[earlier] + 1).max().unwrap_or(0);
+        let step = &self.plan.steps[depth + 1];
+        let limit = step.below.iter().map(|&earlier| self.placed[earlier]).min().unwrap_or(0);
         for next_side in 0..self.quota.len() {
             if self.quota[next_side] == 0 {
                 continue;
             }
-            let all = self.neighbours(self.placed[step.anchor], next_side);
-            let candidates = &all[all.partition_point(|&other| other < lowest)..];
-            if depth + 2 == self.matcher.steps.len() {
+            let candidates = self.neighbours(self.placed[step.anchor], next_side, limit);
+            if depth + 2 == self.plan.steps.len() {
                 self.finish(depth + 1, candidates);
                 continue;
             }
@@ -162,9 +188,9 @@ impl<'a> Backtracker<'a> {
     fn toggle_marks(&mut self, depth: usize) {
         let (node, mark) = (self.placed[depth], 1 << depth);
         self.marks[node as usize] ^= TAKEN;
-        if self.matcher.steps[depth + 1..].iter().any(|step| step.tested & mark != 0) {
+        if self.plan.steps[depth + 1..].iter().any(|step| step.tested & mark != 0) {
             for side in (0..self.quota.len()).filter(|&side| self.quota[side] > 0) {
-                self.neighbours(node, side)
+                self.neighbours(node, side, self.placed[0])
                     .iter()
                     .for_each(|&other| self.marks[other as usize] ^= mark);
             }
@@ -174,13 +200,13 @@ impl<'a> Backtracker<'a> {
     /// The last step, in which each fitting candidate is a match.
     #[inline]
     fn finish(&mut self, depth: usize, candidates: &[Id]) {
-        let Placement { tested, required, .. } = self.matcher.steps[depth];
+        let Placement { tested, required, .. } = self.plan.steps[depth];
         let mut fitting =
             candidates.iter().filter(|&&node| self.marks[node as usize] & tested == required);
-        if !self.matcher.only_counts {
+        if !self.plan.only_counts {
             for &node in &mut fitting {
                 self.placed[depth] = node;
-                emit(&self.placed, self.matcher, self.part, self.out);
+                emit(&self.placed, self.plan, self.part, self.out);
                 self.found += 1;
             }
         } else if tested == TAKEN {
@@ -194,15 +220,15 @@ impl<'a> Backtracker<'a> {
 }
 
 /// Of the ways to write one match, takes the first by its names, which no partition changes.
-fn emit(placed: &[Id; MOST_CORNERS], matcher: &Matcher, part: &GraphPart, out: &mut Output) {
+fn emit(placed: &[Id; MOST_CORNERS], plan: &Plan, part: &GraphPart, out: &mut Output) {
     let names = placed.map(|node| from_wire(part.name(node).bytes()));
     let names = names.each_ref().map(Text::from);
-    let ranks = names
-        .map(|name| names[..matcher.steps.len()].iter().filter(|&&other| other < name).count());
+    let ranks =
+        names.map(|name| names[..plan.steps.len()].iter().filter(|&&other| other < name).count());
     let as_number = |steps: &&Vec<usize>| {
         steps.iter().fold(0, |number, &step| number * MOST_CORNERS + ranks[step])
     };
-    let first = matcher.spellings.iter().min_by_key(as_number).into_iter().flatten();
+    let first = plan.spellings.iter().min_by_key(as_number).into_iter().flatten();
     for (position, &step) in first.with_position() {
         out.write(names[step]);
         out.write(if position.is_last() { "\n" } else { "\t" });

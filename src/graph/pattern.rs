@@ -49,18 +49,20 @@ impl Pattern {
         (0..self.corners).permutations(self.corners).filter(keeps_edges).collect()
     }
 
-    /// The corners that can be reached, each next one being the most constrained by those before.
-    pub(super) fn search_order(&self) -> Vec<usize> {
+    /// The corners that can be reached from `first`, each next one being the most constrained by
+    /// those before. Of equals it goes on from the latest, since `first` may be placed on a hub.
+    pub(super) fn search_order(&self, first: usize) -> Vec<usize> {
         let links = |corner, among: &[usize]| {
             among.iter().filter(|&&other| self.joins(corner, other)).count()
         };
         let all = (0..self.corners).collect_vec();
-        let mut order = Vec::new();
+        let latest = |corner, among: &[usize]| among.iter().rposition(|&it| self.joins(corner, it));
+        let mut order = vec![first];
         while let Some(next) = (0..self.corners)
-            .filter(|corner| {
-                !order.contains(corner) && (order.is_empty() || links(*corner, &order) > 0)
+            .filter(|corner| !order.contains(corner) && links(*corner, &order) > 0)
+            .max_by_key(|&corner| {
+                (links(corner, &order), latest(corner, &order), links(corner, &all))
             })
-            .max_by_key(|&corner| (links(corner, &order), links(corner, &all)))
         {
             order.push(next);
         }
@@ -103,7 +105,7 @@ impl FromStr for Pattern {
         }
         let pattern = Self { corners: names.len(), is_joined };
         ensure!(pattern.corners > 0, "a pattern needs an edge, such as a-b");
-        ensure!(pattern.search_order().len() == pattern.corners, "the pattern is not connected");
+        ensure!(pattern.search_order(0).len() == pattern.corners, "the pattern is not connected");
         Ok(pattern)
     }
 }

@@ -249,6 +249,20 @@ fn every_pattern_is_matched_once() {
 }
 
 #[test]
+fn the_work_at_a_hub_grows_as_its_degree_does() {
+    // A windmill: triangles that share only the hub.
+    let blades = 1000;
+    let edges = (0..blades).map(|blade| format!("hub a{blade}\nhub b{blade}\na{blade} b{blade}\n"));
+    let sandbox = Sandbox::with("g", edges.collect::<String>());
+    for (pattern, matches) in [("a-b-c-a", blades), ("a-b-c-d-a", 0), ("a-b-c-d-e-a", 0)] {
+        let command = format!("mrp subgraphs g --pattern {pattern} --count --groups 2 2>log");
+        assert_eq!(sandbox.run(&command), format!("matches\t{matches}\n"));
+        let work = sandbox.run(r"sed -n 's/.*; candidates: \([0-9]*\).*/\1/p' log");
+        assert!(work.trim().parse::<u32>().unwrap() < 100 * blades, "{pattern}: {work}");
+    }
+}
+
+#[test]
 fn no_edges_and_no_nodes_give_no_phantoms() {
     let sandbox = Sandbox::with("loop", "a a\n");
     sandbox.write("empty", "");
