@@ -53,9 +53,17 @@ next_round() {
   last=$this round=$((round + 1)) this=round-$round
 }
 
-# result STEP: names the job's result, or its best lines under --top.
+# result STEP: names the job's result, with names under --labels, and only its best lines under --top.
 result() {
   local name=$1
+  if [[ ${MRP_LABEL_OPTIONS-} ]]; then
+    step -input "$name" -output labelled \
+      -D stream.num.map.output.key.fields=2 \
+      -D mapreduce.partition.keypartitioner.options=-k1,1 \
+      -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner \
+      -mapper "relabel_map $MRP_LABEL_OPTIONS" -reducer relabel_reduce
+    name=labelled
+  fi
   if [[ $TOP ]]; then
     step -input "$name" -output top -numReduceTasks 1 \
       -mapper "topk_map --top $TOP --by $RANKED_FIELD" \

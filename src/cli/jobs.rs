@@ -73,7 +73,19 @@ fn groups() -> [(&'static str, Vec<String>); 4] {
         ids(&["combiner", "task_memory", "group_count", "reducers", "split_size", "properties"]);
     [
         ("Input", input.concat()),
-        ("Output", ids(&["output", "overwrite", "top", "quiet", "verbose"])),
+        (
+            "Output",
+            ids(&[
+                "output",
+                "overwrite",
+                "top",
+                "labels",
+                "label_id",
+                "label_name",
+                "quiet",
+                "verbose",
+            ]),
+        ),
         (
             "Running",
             ids(&[

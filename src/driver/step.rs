@@ -10,6 +10,8 @@ use crate::local::arguments::Arguments;
 
 /// The `-input` that stands for the job's own inputs.
 const JOB_INPUT: &str = "input";
+/// Starts an entry of `-files` that is the output of an earlier step.
+const EARLIER_STEP: &str = "step:";
 /// The flags whose value is a command.
 pub const ROLES: [&str; 3] = ["mapper", "combiner", "reducer"];
 
@@ -20,6 +22,8 @@ pub struct Step {
     pub name: String,
     pub flags: Arguments,
     pub reads_job_input: bool,
+    /// The outputs of earlier steps that its tasks get as side files, each as `PATH#LINK`.
+    side_outputs: Vec<String>,
 }
 
 impl Step {
@@ -33,6 +37,7 @@ impl Step {
             "step: an -output is a name within the job's work folder, unlike {name}"
         );
         let (mut flags, mut reads_job_input) = (Arguments::default(), false);
+        let mut side_outputs = Vec::new();
         for (flag, value) in given.iter() {
             match flag {
                 "output" => {}
@@ -40,7 +45,10 @@ impl Step {
                 "input" => flags.add(flag, [plan.output_of(value)]),
                 "files" => {
                     for file in value.split(',') {
-                        flags.add(flag, [std::path::absolute(file)?.display()]);
+                        match file.strip_prefix(EARLIER_STEP) {
+                            Some(step) => side_outputs.push(plan.output_of(step)),
+                            None => flags.add(flag, [std::path::absolute(file)?.display()]),
+                        }
                     }
                 }
                 // Unset variables in a script leave runs of spaces.
@@ -49,12 +57,19 @@ impl Step {
             }
         }
         flags.add("output", [plan.output_of(&name)]);
-        Ok(Self { name, flags, reads_job_input })
+        Ok(Self { name, flags, reads_job_input, side_outputs })
     }
 
     /// Adds what the job's options and inputs call for.
     pub fn complete(&mut self, plan: &Plan) {
         self.flags.add("D", &plan.properties);
+        if plan.remote_folder.is_none() {
+            self.flags.add("files", &self.side_outputs);
+        } else if !self.side_outputs.is_empty() {
+            // `-files` would look for such a path on this machine.
+            let outputs = self.side_outputs.join(",");
+            self.flags.add("D", [format!("mapreduce.job.cache.files={outputs}")]);
+        }
         if self.reads_job_input {
             self.flags.add("input", &plan.inputs);
             self.flags.add("cmdenv", &plan.input_variables);

@@ -44,3 +44,21 @@ impl<T: Copy + Default> Lists<T> {
         &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
     }
 }
+
+impl Lists<Id> {
+    /// For lists of the lists' own numbers: keeps only the first of each number in a list.
+    pub fn without_repeats(mut self) -> Self {
+        let mut last_list = vec![Id::MAX; self.starts.len()];
+        let (mut start, mut kept) = (0, 0);
+        for (list, end) in (0..).zip(&mut self.starts[1..]) {
+            for index in std::mem::replace(&mut start, *end as usize)..*end as usize {
+                let item = self.items[index];
+                self.items[kept] = item;
+                kept += usize::from(std::mem::replace(&mut last_list[item as usize], list) != list);
+            }
+            *end = kept as u32;
+        }
+        self.items.truncate(kept);
+        self
+    }
+}

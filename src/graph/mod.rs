@@ -8,6 +8,8 @@
 pub mod blocks;
 mod combiner;
 #[doc(hidden)]
+pub mod convergence;
+#[doc(hidden)]
 pub mod forest;
 #[doc(hidden)]
 pub mod label;
@@ -18,6 +20,8 @@ pub mod messages;
 mod names;
 mod node;
 mod options;
+#[doc(hidden)]
+pub mod pages;
 mod partition;
 mod pattern;
 #[doc(hidden)]

@@ -2,10 +2,13 @@
 //!
 //! A page's record is `node→links→rank→mark`. The mark is [`NO_JUMP`] or empty.
 
+use std::io::Write;
+
 use anyhow::{Result, anyhow, ensure};
 
 use super::Node;
-use crate::task::fail;
+use super::blocks::{Id, Lists, Nodes};
+use crate::task::{Field, Text, fail};
 
 /// An amount of rank, in units of 10⁻¹⁸.
 pub type Mass = u64;
@@ -32,6 +35,15 @@ pub fn as_number(mass: Mass) -> f64 {
     mass as f64 / ONE as f64
 }
 
+/// Writes mass as a part of the whole. It has no exponent, which `sort -n` would misread.
+pub struct Rank(pub Mass);
+
+impl Field for Rank {
+    fn write(&self, line: &mut Vec<u8>) {
+        write!(line, "{}", as_number(self.0)).expect("a vector takes any bytes");
+    }
+}
+
 /// The random surfer's rules.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct SurferOptions {
@@ -54,12 +66,23 @@ impl SurferOptions {
     #[inline]
     pub fn check(self, page: Node) {
         if self.simplified && page.links.is_empty() {
-            fail(anyhow!(
-                "key {:?}: this node links nowhere, so its rank would be lost; leave out --simplified",
-                page.name
-            ));
+            refuse_dangling(page.name);
         }
     }
+
+    /// The same for the first such page of a block.
+    pub fn check_block(self, pages: &Nodes, in_order: &[Id], links: &Lists<Id>) {
+        let is_refused = |page: &&Id| self.simplified && links.of(**page).is_empty();
+        if let Some(&page) = in_order.iter().find(is_refused) {
+            refuse_dangling(Text::from(&pages.name(page).bytes()));
+        }
+    }
+}
+
+fn refuse_dangling(page: Text) -> ! {
+    fail(anyhow!(
+        "key {page:?}: this node links nowhere, so its rank would be lost; leave out --simplified"
+    ))
 }
 
 /// What a round must know of the whole graph. The script takes it from counters.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
+use super::blocks::Nodes;
 use crate::task::{Input, Text, encoding};
 
 /// Personalised and trust-seeded ranks.
@@ -43,5 +44,16 @@ impl TeleportOptions {
         names.remove(&Vec::new());
         ensure!(!names.is_empty(), "--teleport names no node");
         Ok(Some(names))
+    }
+
+    /// For each page of a graph that is one block, whether a jump can land on it.
+    pub fn marks(&self, pages: &Nodes) -> Result<Vec<bool>> {
+        let seeds = self.names()?;
+        let mut marks = vec![seeds.is_none(); pages.count()];
+        for seed in seeds.iter().flatten().map(Text::from) {
+            let missing = || format!("key {seed:?}: the graph has no such node");
+            marks[pages.find(seed).with_context(missing)? as usize] = true;
+        }
+        Ok(marks)
     }
 }

@@ -9,6 +9,7 @@
 mod cut;
 mod documents;
 mod graph;
+mod labels;
 mod layout;
 mod options;
 mod propose;
@@ -27,6 +28,7 @@ pub(crate) use documents::{Form, ONE_DOCUMENT_ADVICE, Packer, are_standard, id_a
 pub(crate) use graph::{EDGES_COUNTER, OwnLists, PlainEdge};
 pub use graph::{Format, GraphOptions, Item, ReaderOptions};
 pub use graph::{from_wire, to_wire};
+pub(crate) use labels::LabelOptions;
 pub use options::{Column, LayoutOptions, Separator, Width};
 use rows::{Row, Rows};
 pub(crate) use source::{Proposal, Source};

@@ -7,7 +7,7 @@ use super::reading::prepare_graph;
 use crate::driver::{Job, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::route::{AnswerOptions, SearchOptions, StartOptions};
-use crate::input::GraphOptions;
+use crate::input::{GraphOptions, LabelOptions};
 use crate::task::CombineOptions;
 
 #[derive(clap::Args)]
@@ -18,6 +18,8 @@ pub(super) struct PathOptions {
     pub rounds: RoundOptions,
     #[command(flatten)]
     pub graph: GraphOptions,
+    #[command(flatten)]
+    pub labels: LabelOptions,
     #[command(flatten)]
     memory: MemoryOptions,
 }
@@ -62,6 +64,7 @@ impl Job for Bfs {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         PathOptions::require_nodes(run);
+        super::labels::prepare(&self.options.labels, &[2], run)?;
         prepare_graph(&self.options.graph, run)
     }
 }

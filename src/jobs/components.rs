@@ -8,7 +8,7 @@ use super::reading::prepare_graph;
 use super::{GraphMethod, NO_WEIGHTS, settle_method};
 use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::MemoryOptions;
-use crate::input::{GraphOptions, ReaderOptions};
+use crate::input::{GraphOptions, LabelOptions, ReaderOptions};
 use crate::task::{COUNTER_GROUP, CombineOptions};
 
 /// The options of `components_map`.
@@ -30,6 +30,8 @@ pub struct Components {
 
     #[command(flatten)]
     graph: GraphOptions,
+    #[command(flatten)]
+    labels: LabelOptions,
     #[command(flatten)]
     rounds: RoundOptions,
     #[command(flatten)]
@@ -56,6 +58,7 @@ impl Job for Components {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         settle_method(run)?;
+        super::labels::prepare(&self.labels, &[], run)?;
         prepare_graph(&self.graph, run)
     }
 

@@ -11,7 +11,7 @@ use crate::classroom::chart::ChartOption;
 use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::messages::MessageOptions;
 use crate::graph::{Direction, DirectionOptions, MemoryOptions};
-use crate::input::GraphOptions;
+use crate::input::{GraphOptions, LabelOptions};
 use crate::task::CombineOptions;
 
 /// The options of `degree_map`.
@@ -40,6 +40,8 @@ pub struct Degrees {
     #[command(flatten)]
     graph: GraphOptions,
     #[command(flatten)]
+    labels: LabelOptions,
+    #[command(flatten)]
     memory: MemoryOptions,
     #[command(flatten)]
     messages: MessageOptions,
@@ -63,6 +65,8 @@ impl Job for Degrees {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.chart.check_for_result(run)?;
+        anyhow::ensure!(self.per_node || self.labels.labels.is_none(), "--labels needs --per-node");
+        super::labels::prepare(&self.labels, &[2], run)?;
         prepare_graph(&self.graph, run)
     }
 

@@ -7,6 +7,7 @@ pub mod components;
 pub mod cooccur;
 pub mod degrees;
 pub mod index;
+pub mod labels;
 pub mod mean;
 pub mod pagerank;
 pub mod pmi;

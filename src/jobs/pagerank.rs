@@ -1,21 +1,21 @@
 //! `mrp pagerank`.
 
-use std::num::NonZeroUsize;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
-use super::CombinerOption;
-use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
+use super::{CombinerOption, NO_WEIGHTS, settle_method};
 use crate::classroom::chart::ChartOption;
-use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::driver::{self, Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::MemoryOptions;
+use crate::graph::convergence::StopOptions;
 use crate::graph::messages::MessageOptions;
-use crate::graph::rank::{self, Mass, ONE, SurferOptions};
+use crate::graph::pages::LastRoundOptions;
+use crate::graph::rank::{self, JumpOptions, Mass, ONE, SurferOptions};
 use crate::graph::teleport::TeleportOptions;
-use crate::input::GraphOptions;
+use crate::input::{GraphOptions, LabelOptions};
 use crate::task::{COUNTER_GROUP, CombineOptions, warn};
 
 /// Without a jump the ranks may go round for ever.
@@ -28,6 +28,45 @@ enum Method {
     OnePass,
     /// A second, map-only step adds the jumps
     TwoPass,
+    /// One reducer runs all the rounds; if the graph is too large for that, only the ranks move
+    Blocks,
+}
+
+/// The options of `pagerank_blocks_reduce`.
+#[derive(clap::Args)]
+pub struct BlockOptions {
+    #[command(flatten)]
+    pub surfer: SurferOptions,
+    #[command(flatten)]
+    pub teleport: TeleportOptions,
+    #[command(flatten)]
+    pub stop: StopOptions,
+    /// After N rounds, write nothing and add to the counter `not converged`
+    #[arg(long, value_name = "N")]
+    pub max_rounds: Option<usize>,
+    /// Write round→change in place of the ranks
+    #[arg(long)]
+    pub changes: bool,
+    #[command(flatten)]
+    pub memory: MemoryOptions,
+}
+
+/// The options of `pagerank_pages_map`.
+#[derive(clap::Args)]
+pub struct PagesMapOptions {
+    #[command(flatten)]
+    pub last: LastRoundOptions,
+    #[command(flatten)]
+    pub memory: MemoryOptions,
+}
+
+/// The options of `pagerank_pages_reduce`.
+#[derive(clap::Args)]
+pub struct PagesReduceOptions {
+    #[command(flatten)]
+    pub last: LastRoundOptions,
+    #[command(flatten)]
+    pub jump: JumpOptions,
 }
 
 /// Rank nodes by the links that lead to them: node→rank
@@ -38,21 +77,11 @@ pub struct PageRank {
     surfer: SurferOptions,
     #[command(flatten)]
     teleport: TeleportOptions,
+    #[command(flatten)]
+    stop: StopOptions,
 
-    /// Stop when the ranks change by less than this, summed over all nodes
-    #[arg(long, value_name = "L1", default_value = "1e-8", value_parser = rank::fraction)]
-    tolerance: Mass,
-
-    /// Stop after exactly this many rounds
-    #[arg(long, value_name = "N", conflicts_with_all = ["tolerance", "until_stable"])]
-    iterations: Option<u32>,
-
-    /// Stop when the top K nodes and their order are the same as in the round before
-    #[arg(long, value_name = "K", conflicts_with = "tolerance")]
-    until_stable: Option<NonZeroUsize>,
-
-    /// How a round handles random jumps and dangling nodes; both methods give the same ranks
-    #[arg(long, default_value = "one-pass")]
+    /// How the rounds are run; all methods give the same ranks
+    #[arg(long, default_value = "blocks")]
     method: Method,
 
     #[command(flatten)]
@@ -61,6 +90,8 @@ pub struct PageRank {
     rounds: RoundOptions,
     #[command(flatten)]
     graph: GraphOptions,
+    #[command(flatten)]
+    labels: LabelOptions,
     #[command(flatten)]
     messages: MessageOptions,
     #[command(flatten)]
@@ -74,6 +105,7 @@ impl Job for PageRank {
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
         Variable::of::<SurferOptions>("SURFER_OPTIONS"),
+        Variable::of::<StopOptions>("STOP_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(2);
@@ -89,10 +121,11 @@ impl Job for PageRank {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.chart.check()?;
-        ensure!(self.tolerance > 0, "no change is below --tolerance 0; use --iterations");
-        run.variables.set("TOLERANCE", self.tolerance);
-        run.variables.set("ITERATIONS", self.iterations.iter().join(""));
-        if self.iterations.is_none() && self.rounds.max_rounds.is_none() {
+        settle_method(run)?;
+        ensure!(self.stop.tolerance > 0, "no change is below --tolerance 0; use --iterations");
+        run.variables.set("TOLERANCE", self.stop.tolerance);
+        run.variables.set("ITERATIONS", self.stop.iterations.iter().join(""));
+        if self.stop.iterations.is_none() && self.rounds.max_rounds.is_none() {
             run.variables.set("MAX_ROUNDS", DEFAULT_MAX_ROUNDS);
         }
 
@@ -105,28 +138,44 @@ impl Job for PageRank {
             run.ship(SHIPPED_SEEDS, &bstr::join("\n", &seeds))?;
             run.variables.set("TELEPORT_OPTIONS", format!("--teleport-file={SHIPPED_SEEDS}"));
         }
+        super::labels::prepare(&self.labels, &[2], run)?;
         prepare_graph(&self.graph, run)
     }
 
     fn finish(&self, run: &Run, plan: &Plan, _: &Path) -> Result<()> {
-        let steps = plan.reports()?;
+        // These steps only give each node its starting rank.
+        let mut steps = plan.reports()?;
+        steps.retain(|step| !["start", "round-0"].contains(&step.name.as_str()));
         let totals = |name| {
             steps.iter().filter_map(move |it| Some(it.counters.get(COUNTER_GROUP, name)? as Mass))
         };
-        // Round 0 only gives each node its starting rank.
-        let checked = check_mass(totals("mass").skip(1), totals("nodes").next().unwrap_or(0));
+        let checked = check_mass(totals("mass"), totals("nodes").next().unwrap_or(0));
         match checked {
             // A student may have edited the script just to see the mass leak.
             Err(leak) if plan.is_users_script() => warn(leak),
             checked => checked?,
         }
-        let changes = totals("change").skip(1).map(rank::as_number).collect_vec();
+        let mut changes = totals("change").map(rank::as_number).collect_vec();
         if let Some(change) = changes.last() {
-            let round = changes.len();
+            let round = totals("rounds").next().unwrap_or(changes.len() as u64);
             run.note(format_args!("stopped after round {round}, whose L1 change was {change:.2e}"));
+        }
+        if steps.iter().any(|step| step.name == "changes") {
+            changes = read_changes(&run.fetch(plan, "changes")?)?;
         }
         self.chart.draw_convergence(run, &changes)
     }
+}
+
+/// The `round→change` lines of `pagerank_blocks_reduce --changes`.
+fn read_changes(folder: &Path) -> Result<Vec<f64>> {
+    let mut changes = Vec::new();
+    for part in driver::list_inputs(&[folder.to_owned()])? {
+        for change in std::io::read_to_string(part.open()?)?.split_whitespace().skip(1).step_by(2) {
+            changes.push(rank::as_number(change.parse()?));
+        }
+    }
+    Ok(changes)
 }
 
 /// Rounding holds back less than two units a node, which the next round gives out again.

@@ -29,6 +29,7 @@ impl Job for Sssp {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         PathOptions::require_nodes(run);
+        super::labels::prepare(&self.options.labels, &[2], run)?;
         prepare_weighted_graph(&self.options.graph, run)
     }
 }

@@ -6,7 +6,7 @@ use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
 use crate::driver::{Job, Refusal, Run, Script, Variable};
 use crate::graph::{GraphSize, GroupOptions, MemoryOptions, PatternOptions};
-use crate::input::GraphOptions;
+use crate::input::{GraphOptions, LabelOptions};
 
 /// The options of `partition_map`, which `triangles` uses too.
 #[derive(clap::Args)]
@@ -42,6 +42,8 @@ pub struct Subgraphs {
     memory: MemoryOptions,
     #[command(flatten)]
     graph: GraphOptions,
+    #[command(flatten)]
+    labels: LabelOptions,
 }
 
 impl Job for Subgraphs {
@@ -61,6 +63,11 @@ impl Job for Subgraphs {
         run.variables.set("CORNERS", self.pattern.pattern.corners());
         // The work depends on the matches, so even a small file is worth every core.
         run.options.reducers.get_or_insert(std::thread::available_parallelism()?);
+        anyhow::ensure!(
+            !self.pattern.count || self.labels.labels.is_none(),
+            "--count shows no node for --labels to name"
+        );
+        super::labels::prepare(&self.labels, &[], run)?;
         prepare_graph(&self.graph, run)
     }
 }

@@ -9,7 +9,7 @@ use super::reading::prepare_graph;
 use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::triangles::{CLUSTERING_COUNTER, CLUSTERING_UNITS};
 use crate::graph::{GroupOptions, MemoryOptions};
-use crate::input::GraphOptions;
+use crate::input::{GraphOptions, LabelOptions};
 use crate::task::COUNTER_GROUP;
 
 /// Count the triangles at each node: node→triangles→clustering
@@ -22,6 +22,8 @@ pub struct Triangles {
     memory: MemoryOptions,
     #[command(flatten)]
     graph: GraphOptions,
+    #[command(flatten)]
+    labels: LabelOptions,
 }
 
 impl Job for Triangles {
@@ -38,6 +40,7 @@ impl Job for Triangles {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        super::labels::prepare(&self.labels, &[2, 3], run)?;
         prepare_graph(&self.graph, run)
     }
 

@@ -18,6 +18,7 @@ mod fault_cases;
 mod graph_files;
 mod graph_shapes;
 mod index;
+mod labels;
 mod many_keys;
 mod mean;
 mod quotations;

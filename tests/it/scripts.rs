@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::support::{ENGINES, Sandbox, root, sorted};
 
 /// Each job, on the inputs of [`sandbox`]. Those with rounds need only the one that a dry run shows.
-const JOBS: [&str; 20] = [
+const JOBS: [&str; 21] = [
     "wordcount text --top 2",
     "mean table.csv --key sensor --value celsius",
     "secondary-sort table.csv --key sensor --time hour --value celsius",
@@ -16,6 +16,7 @@ const JOBS: [&str; 20] = [
     "bfs graph --source 4",
     "sssp graph --source 4",
     "pagerank graph --iterations 1",
+    "pagerank graph --iterations 1 --method one-pass",
     "pagerank graph --iterations 1 --method two-pass",
     "pagerank graph --iterations 1 --teleport 2",
     "components graph",
@@ -58,7 +59,9 @@ fn the_commands_of_a_dry_run_give_the_result_of_every_job() {
 #[test]
 fn a_dry_run_does_not_end_a_job_that_needs_more_rounds() {
     let sandbox = Sandbox::with("path", "1 2\n2 3\n3 4\n4 5\n5 6\n");
-    for job in ["bfs --source 1", "sssp --source 1", "pagerank --top 2", "components"] {
+    for job in
+        ["bfs --source 1", "sssp --source 1", "pagerank --top 2 --method one-pass", "components"]
+    {
         assert_eq!(
             sandbox
                 .run(&format!("mrp {job} path --dry-run >commands && bash -eo pipefail commands")),
@@ -127,8 +130,11 @@ fn a_counter_that_nobody_reported_is_0_and_progress_shows_the_others() {
 #[test]
 fn many_rounds_get_few_lines() {
     let sandbox = sandbox();
-    let lines =
-        |option| sandbox.run(&format!("mrp pagerank graph --iterations 40 {option} 2>&1 >ranks"));
+    let lines = |option| {
+        sandbox.run(&format!(
+            "mrp pagerank graph --method one-pass --iterations 40 {option} 2>&1 >ranks"
+        ))
+    };
     let short = lines("");
     assert!(short.matches("round-").count() < 20 && short.contains("\nranks: "), "{short}");
     assert_eq!(lines("--verbose").matches("round-").count(), 41);

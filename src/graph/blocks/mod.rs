@@ -5,7 +5,7 @@
 //! then runs a plain sequential algorithm, and writes the names back in order.
 
 mod block;
-mod column;
+pub(super) mod column;
 mod nodes;
 mod pack;
 mod weight;

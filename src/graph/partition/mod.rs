@@ -15,6 +15,7 @@ mod size;
 
 pub use part::GraphPart;
 pub use partitioner::EdgePartitioner;
+pub(super) use partitioner::group_of;
 pub use size::{GraphSize, GroupOptions};
 
 /// A group's number, from 0.

@@ -46,7 +46,7 @@ impl EdgePartitioner {
     /// Adds the edges from `node` to each entry of `list`.
     #[inline]
     pub fn add(&mut self, node: Text, list: Text, out: &mut Output) {
-        let row = self.group_of(node);
+        let row = group_of(node, self.groups);
         if list.is_empty() {
             ("", node).write(&mut self.without_list[row]);
             if self.without_list[row].len() >= self.block_bytes {
@@ -55,7 +55,7 @@ impl EdgePartitioner {
         }
         self.lists_seen += 1;
         for neighbour in neighbours(list) {
-            let index = row * self.groups + self.group_of(neighbour);
+            let index = row * self.groups + group_of(neighbour, self.groups);
             let block = &mut self.blocks[index];
             if block.open_list != self.lists_seen {
                 block.open_list = self.lists_seen;
@@ -73,22 +73,6 @@ impl EdgePartitioner {
     pub fn flush(mut self, out: &mut Output) {
         (0..self.blocks.len()).for_each(|index| self.emit_block(index, out));
         (0..self.groups).for_each(|group| self.emit_nodes(group, out));
-    }
-
-    /// The same in every task, on every machine.
-    #[inline]
-    fn group_of(&self, name: Text) -> usize {
-        let mix = |hash: u64, piece: u128| {
-            let low = piece as u64 ^ hash ^ 0x2545_f491_4f6c_dd1d;
-            let product =
-                u128::from(low) * u128::from((piece >> 64) as u64 ^ 0x9e37_79b9_7f4a_7c15);
-            (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
-        };
-        let mut hash = mix(0, name.packed());
-        for start in (16..name.len()).step_by(16) {
-            hash = mix(hash, name.slice(start..name.len()).packed());
-        }
-        (((hash >> 32) * self.groups as u64) >> 32) as usize
     }
 
     #[cold]
@@ -114,6 +98,21 @@ impl EdgePartitioner {
     }
 }
 
+/// Which of `groups` a name falls to: the same in every task, on every machine.
+#[inline]
+pub(in crate::graph) fn group_of(name: Text, groups: usize) -> usize {
+    let mix = |hash: u64, piece: u128| {
+        let low = piece as u64 ^ hash ^ 0x2545_f491_4f6c_dd1d;
+        let product = u128::from(low) * u128::from((piece >> 64) as u64 ^ 0x9e37_79b9_7f4a_7c15);
+        (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xd6e8_feb8_6659_fd93)
+    };
+    let mut hash = mix(0, name.packed());
+    for start in (16..name.len()).step_by(16) {
+        hash = mix(hash, name.slice(start..name.len()).packed());
+    }
+    (((hash >> 32) * groups as u64) >> 32) as usize
+}
+
 /// The parts in which two corners can have these groups.
 fn parts_with(ends: [Group; 2], groups: Group, corners: usize) -> impl Iterator<Item = Vec<Group>> {
     let parts = (0..groups).combinations_with_replacement(corners - 2).map(move |mut part| {
@@ -126,11 +125,9 @@ fn parts_with(ends: [Group; 2], groups: Group, corners: usize) -> impl Iterator<
 
 #[test]
 fn numbered_and_long_names_spread_evenly() {
-    let partitioner = EdgePartitioner::new(7, 3);
     for prefix in ["", "https://example.org/a/long/path/"] {
         let name = |number| format!("{prefix}{number}");
-        let sizes =
-            (0..70_000).map(|number| partitioner.group_of(Text::from(&name(number)))).counts();
+        let sizes = (0..70_000).map(|number| group_of(Text::from(&name(number)), 7)).counts();
         assert_eq!(sizes.len(), 7);
         assert!(sizes.values().all(|size| (9500..10_500).contains(size)), "{sizes:?}");
     }

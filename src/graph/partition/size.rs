@@ -24,13 +24,13 @@ pub struct GroupOptions {
 pub struct GraphSize {
     /// The graph's nodes, which with the next three options choose the number of groups
     #[arg(long, value_name = "N", default_value_t = 0)]
-    nodes: u64,
+    pub(in crate::graph) nodes: u64,
     /// Its edges
     #[arg(long, value_name = "N", default_value_t = 0)]
-    edges: u64,
+    pub(in crate::graph) edges: u64,
     /// The length of all its nodes' names
     #[arg(long, value_name = "N", default_value_t = 0)]
-    name_bytes: u64,
+    pub(in crate::graph) name_bytes: u64,
     /// A bound on its largest degree
     #[arg(long, value_name = "N", default_value_t = 0)]
     degree_bound: u64,

@@ -97,7 +97,7 @@ fn killing_tasks_in_a_pagerank_round_changes_no_digit() {
         write_program(&sandbox, &format!("bin/{program}"), script);
     }
     sandbox.write("in", graph());
-    let job = "mrp pagerank in --format edges --iterations 2";
+    let job = "mrp pagerank in --method one-pass --format edges --iterations 2";
     let ranks = sandbox.run(&format!("{job} --engine hadoop --node-bin bin"));
     assert_eq!(ranks, sandbox.run(job));
     assert_eq!(sandbox.run("echo killed-*"), "killed-pagerank_map killed-pagerank_reduce\n");

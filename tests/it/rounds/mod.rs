@@ -2,6 +2,7 @@
 
 mod components;
 mod pagerank;
+mod pagerank_blocks;
 mod paths;
 mod resume;
 

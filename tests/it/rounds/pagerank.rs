@@ -7,6 +7,8 @@ use itertools::Itertools;
 use super::{FIVE_NODES, Graph, HADOOP_WIRINGS, WIRINGS, check_graphalytics, numbers};
 use crate::support::{Sandbox, shared};
 
+const METHODS: [&str; 3] = ["one-pass", "two-pass", "blocks"];
+
 type Ranks = BTreeMap<String, f64>;
 
 /// The ranks of round 0, 1 and so on, by the power method in floating point.
@@ -47,11 +49,12 @@ fn assert_close(printed: &str, expected: &Ranks) {
 fn the_lectures_two_rounds_come_out() {
     let sandbox = Sandbox::with("in.txt", FIVE_NODES);
     let sixtieths = [[12, 12, 12, 12, 12], [4, 10, 10, 18, 18], [6, 8, 11, 12, 23]];
-    for (round, ranks) in sixtieths.into_iter().enumerate() {
+    for ((round, ranks), method) in sixtieths.into_iter().enumerate().cartesian_product(METHODS) {
         let expected =
             (1..).zip(ranks).map(|(node, rank)| (format!("{node}"), f64::from(rank) / 60.0));
-        let printed =
-            sandbox.run(&format!("mrp pagerank in.txt --simplified --iterations {round}"));
+        let printed = sandbox.run(&format!(
+            "mrp pagerank in.txt --simplified --iterations {round} --method {method}"
+        ));
         assert_close(&printed, &expected.collect());
     }
 }
@@ -70,7 +73,12 @@ fn check_versions(graph: &Graph, rounds: usize, seeds: &[&str], versions: &[Stri
 
 #[test]
 fn every_version_has_the_same_digits_and_agrees_with_the_power_method() {
-    let methods = ["", "--method two-pass", "--combine none --combiner", "--combine document"];
+    let methods = [
+        "--method one-pass",
+        "--method two-pass",
+        "--combine none --combiner",
+        "--combine document",
+    ];
     let versions =
         WIRINGS.iter().cartesian_product(methods).map(|(a, b)| format!("{a} {b}")).collect_vec();
     check_versions(&Graph::random(1, 60, 120), 3, &[], &versions);
@@ -118,7 +126,7 @@ fn the_mass_of_every_round_is_one() {
     let graph = Graph::random(4, 50, 70);
     let log = graph
         .sandbox()
-        .run("mrp pagerank --verbose graph.tsv --iterations 8 --reducers 2 2>&1 >/dev/null");
+        .run("mrp pagerank --verbose graph.tsv --method one-pass --iterations 8 --reducers 2 2>&1 >/dev/null");
     let masses = log.split("; mass: ").skip(1).map(|rest| rest.split([';', '\n']).next().unwrap());
     let missing = masses.map(|mass| 10u64.pow(18) - mass.parse::<u64>().unwrap()).collect_vec();
     assert!(missing.len() == 9 && missing.iter().all(|&units| units < 100), "{missing:?}");
@@ -132,16 +140,19 @@ fn each_rule_stops_at_the_first_round_that_meets_it() {
         let mut rounds = power_method(&graph, 0.15, &[]).skip(skipped).tuple_windows();
         rounds.find(|(old, new)| is_met(old, new)).unwrap().1
     };
-    for (option, tolerance) in [("--tolerance 0.001", 0.001), ("", 1e-8)] {
-        let printed = sandbox.run(&format!("mrp pagerank graph.tsv {option}"));
+    let rules = [("--tolerance 0.001", 0.001), ("", 1e-8)];
+    for ((option, tolerance), method) in rules.into_iter().cartesian_product(["one-pass", "blocks"])
+    {
+        let printed = sandbox.run(&format!("mrp pagerank graph.tsv {option} --method {method}"));
         assert_close(&printed, &first_where(0, &|old, new| distance(old, new) < tolerance));
     }
     let best = |ranks: &Ranks| {
         let ordered = ranks.iter().sorted_by(|a, b| b.1.total_cmp(a.1));
         ordered.take(8).map(|(node, _)| node.clone()).collect_vec()
     };
-    for wiring in WIRINGS {
-        let printed = sandbox.run(&format!("mrp pagerank graph.tsv --until-stable 8 {wiring}"));
+    for (wiring, method) in WIRINGS.iter().cartesian_product(["one-pass", "blocks"]) {
+        let options = format!("--until-stable 8 --method {method} {wiring}");
+        let printed = sandbox.run(&format!("mrp pagerank graph.tsv {options}"));
         assert_close(&printed, &first_where(1, &|old, new| best(old) == best(new)));
     }
 }
@@ -171,8 +182,10 @@ fn mistakes_are_named_and_leave_nothing() {
         ("--tolerance 0", "use --iterations"),
         ("--iterations 3 --tolerance 0.1", "cannot be used with"),
     ] {
-        let error = sandbox.error(&format!("mrp pagerank in.txt {options}"));
-        assert!(error.contains(message), "{options}: {error}");
+        for method in ["one-pass", "blocks"] {
+            let error = sandbox.error(&format!("mrp pagerank in.txt {options} --method {method}"));
+            assert!(error.contains(message), "{options}: {error}");
+        }
     }
     assert!(sandbox.error("pagerank_start_map <in.txt").contains("as adjacency_reduce writes it"));
     assert!(sandbox.error("mrp adjacency in.txt | pagerank_map").contains("needs a rank"));
@@ -186,9 +199,10 @@ fn the_published_ranks_come_out() {
         123 -6.28525 127 -6.28685 122 -6.29073 1317 -6.29597 5 -6.30274 \
         251 -6.32983 427 -6.33821 149 -6.40216 176 -6.42350 353 -6.43988 \
         390 -6.44404 559 -6.45491 124 -6.45705 4 -6.47055 7 -6.50145";
-    for file in ["gnutella08/p2p-Gnutella08.txt.gz", "gnutella08/p2p-Gnutella08-adj.txt"] {
-        let best = Sandbox::new()
-            .run(&format!("mrp pagerank '{}' --iterations 15 --top 20", shared(file)));
+    let files = ["gnutella08/p2p-Gnutella08.txt.gz", "gnutella08/p2p-Gnutella08-adj.txt"];
+    for (file, method) in files.into_iter().cartesian_product(METHODS) {
+        let options = format!("--iterations 15 --top 20 --method {method}");
+        let best = Sandbox::new().run(&format!("mrp pagerank '{}' {options}", shared(file)));
         let logarithm =
             |(node, rank): (&str, &str)| format!("{node} {:.5}", rank.parse::<f64>().unwrap().ln());
         assert_eq!(best.split_whitespace().tuples().map(logarithm).join(" "), published);
@@ -198,6 +212,9 @@ fn the_published_ranks_come_out() {
         (2, "example/example-undirected-input", "example/example-undirected-PR"),
         (26, "pr/undir-input", "pr/undir-output"),
     ] {
-        check_graphalytics(&format!("pagerank --iterations {rounds}"), input, published, 1e-4);
+        for method in METHODS {
+            let job = format!("pagerank --iterations {rounds} --method {method}");
+            check_graphalytics(&job, input, published, 1e-4);
+        }
     }
 }

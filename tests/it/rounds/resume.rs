@@ -15,7 +15,7 @@ fn saved_folder(message: &str) -> PathBuf {
     rest.split_once(';').unwrap().0.into()
 }
 
-fn check_resumes(sandbox: &Sandbox, command: &str, engine: &str) {
+pub(super) fn check_resumes(sandbox: &Sandbox, command: &str, engine: &str) {
     let expected = sandbox.run(command);
     let command = format!("{command} --engine {engine}");
     let first = sandbox.error(&format!("{command} --max-rounds 1 -o out"));
@@ -36,7 +36,7 @@ fn an_unconverged_job_fails_and_goes_on_to_the_same_result() {
     let jobs = [
         "bfs --source 0 --undirected --paths",
         "sssp --source 0 --undirected",
-        "pagerank --until-stable 10 --teleport 0,6",
+        "pagerank --method one-pass --until-stable 10 --teleport 0,6",
         "pagerank --iterations 4 --method two-pass --top 5",
         "components --combine none",
     ];
@@ -143,7 +143,7 @@ fn a_dry_run_shows_one_round_and_says_so() {
     for job in [
         "bfs --source 1",
         "sssp --source 1",
-        "pagerank --iterations 9",
+        "pagerank --iterations 9 --method one-pass",
         "components --method rounds",
     ] {
         let commands = sandbox.run(&format!("mrp {job} in.txt --dry-run"));
