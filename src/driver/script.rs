@@ -51,11 +51,19 @@ impl Script {
 
     /// Whether it passes counters on to tasks.
     pub(super) fn passes_counters(&self) -> bool {
-        let text = match (self, self.users_file()) {
+        self.text().contains("counter_options")
+    }
+
+    /// False for a user's copy of a script that is older than `--method blocks`.
+    pub(super) fn knows_blocks(&self) -> bool {
+        self.text().contains("blocks_map")
+    }
+
+    fn text(&self) -> String {
+        match (self, self.users_file()) {
             (Self::BuiltIn(text), None) => text.to_string(),
             (_, path) => path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default(),
-        };
-        text.contains("counter_options")
+        }
     }
 
     /// Runs the script to its end, and returns the step that it names as its result.
