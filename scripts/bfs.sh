@@ -3,6 +3,12 @@
 source "$(dirname "$0")/lib.sh"
 job bfs "$@"
 
+if [[ $METHOD == blocks ]]; then
+  source "$(dirname "$0")/regions.sh"
+  search_in_blocks bfs_blocks_reduce
+  exit
+fi
+
 step -input input -output "$this" \
   -mapper "adjacency_map $GRAPH_OPTIONS $MEMORY_OPTIONS" -reducer adjacency_reduce
 

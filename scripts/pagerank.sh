@@ -23,63 +23,11 @@ two_pass() {
   discard "$last" "$this-sums"
 }
 
-# The input of every round is the same packed links. The ranks come as a side file.
-in_blocks() {
-  sent=$(counter_options "$counted" 'mass to send')
-  step -input links -output "$this" -files "step:$last#ranks" \
-    -mapper "pagerank_pages_map --ranks ranks $MEMORY_OPTIONS" \
-    -reducer "pagerank_pages_reduce --ranks ranks $jump $sent"
-  discard "$last"
-  counted=$this
-}
-
-# Each page gets a block and a number. The links learn their targets' numbers, then their sources'.
-cut_into_blocks() {
-  size=$(counter_options graph nodes edges 'name bytes')
-  step -input start -output numbered \
-    -mapper "pages_cut_map $size $MEMORY_OPTIONS" \
-    -reducer "pages_number_reduce $size $MEMORY_OPTIONS"
-  discard start
-  step -input numbered -output links \
-    -D stream.num.map.output.key.fields=2 \
-    -D mapreduce.partition.keypartitioner.options=-k1,1 \
-    -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner \
-    -mapper cat -reducer pages_links_reduce
-  step -input numbered -output "$this" -numReduceTasks 0 -mapper 'sed -n /^[0-9]*.pages/p'
-  counted=start
-}
-
-# Sets $named to a step that has this round's pages by name.
-name_pages() {
-  [[ $METHOD == blocks ]] || { named=$this && return; }
-  [[ $named != "$this-named" ]] || return 0
-  [[ -z $named ]] || discard "$named"
-  named=$this-named
-  step -input numbered -output "$named" -numReduceTasks 0 -files "step:$this#ranks" \
-    -mapper 'pages_names_map --ranks ranks'
-}
-
-# one_block OUTPUT [OPTION]: all the rounds in one reducer, if it can hold the graph.
-one_block() {
-  local rules="$SURFER_OPTIONS $TELEPORT_OPTIONS $STOP_OPTIONS ${MAX_ROUNDS:+--max-rounds=$MAX_ROUNDS}"
-  step -input input -output "$1" -numReduceTasks 1 \
-    -mapper "blocks_map $GRAPH_OPTIONS $MEMORY_OPTIONS" \
-    -reducer "pagerank_blocks_reduce $rules $MEMORY_OPTIONS ${2-}"
-}
-
-start=$this
-if [[ $METHOD == blocks ]]; then
-  one_block block
-  too_large=$(counter block 'too large')
-  if ((too_large == 0)); then
-    unfinished=$(counter block 'not converged')
-    ((unfinished == 0)) || fail "not converged after round $MAX_ROUNDS, so there is no result; raise --max-rounds"
-    # Hadoop allows too few counters to give each round one.
-    [[ -z $CHART ]] || one_block changes --changes
-    result block
-    exit
-  fi
-  start=start
+start=$this pass=${METHOD/-/_}
+if [[ $IN_BLOCKS ]]; then
+  source "$(dirname "$0")/pages.sh"
+  rank_one_block
+  start=start pass=in_blocks
 fi
 
 step -input input -output graph \
@@ -97,18 +45,14 @@ jump="$SURFER_OPTIONS $nodes"
 step -input graph -output "$start" \
   -mapper "pagerank_start_map $TELEPORT_OPTIONS" -reducer "pagerank_reduce $jump --mass-sent=0"
 discard graph
-[[ $METHOD != blocks ]] || cut_into_blocks
+[[ -z $IN_BLOCKS ]] || cut_into_blocks
 
 leaders='' named=''
 while [[ $round != "$ITERATIONS" ]] && next_round; do
-  case $METHOD in
-    one-pass) one_pass ;;
-    two-pass) two_pass ;;
-    blocks) in_blocks ;;
-  esac
+  "$pass"
   if [[ $UNTIL_STABLE ]]; then
-    name_pages
-    step -input "$named" ${leaders:+-input "$leaders"} -output "$this-leaders" -numReduceTasks 1 \
+    [[ -z $IN_BLOCKS ]] || name_pages
+    step -input "${named:-$this}" ${leaders:+-input "$leaders"} -output "$this-leaders" -numReduceTasks 1 \
       -mapper "leaders_map --top $UNTIL_STABLE" \
       -reducer "leaders_reduce --top $UNTIL_STABLE"
     [[ -z $leaders ]] || discard "$leaders"
@@ -121,6 +65,6 @@ while [[ $round != "$ITERATIONS" ]] && next_round; do
   fi
 done
 
-name_pages
-step -input "$named" -output ranks -mapper ranks_map
+[[ -z $IN_BLOCKS ]] || name_pages
+step -input "${named:-$this}" -output ranks -mapper ranks_map
 result ranks

@@ -3,6 +3,12 @@
 source "$(dirname "$0")/lib.sh"
 job sssp "$@"
 
+if [[ $METHOD == blocks ]]; then
+  source "$(dirname "$0")/regions.sh"
+  search_in_blocks sssp_blocks_reduce --weighted
+  exit
+fi
+
 step -input input -output "$this" \
   -mapper "adjacency_map --weighted --no-negative $GRAPH_OPTIONS $MEMORY_OPTIONS" \
   -reducer "adjacency_reduce --weighted"

@@ -21,6 +21,14 @@ pub fn defaults<T: Default>(count: usize) -> Vec<T> {
     items
 }
 
+/// `count` copies of `item`; see [`resize`].
+pub fn filled<T: Clone>(count: usize, item: T) -> Vec<T> {
+    let mut items = Vec::with_capacity(count);
+    ask_for_huge_pages(&mut items, count);
+    items.resize(count, item);
+    items
+}
+
 /// Fills up with defaults, in huge pages where Linux has them: those take 1/512 of the page faults.
 pub fn resize<T: Default>(items: &mut Vec<T>, count: usize) {
     items.reserve_exact(count.saturating_sub(items.len()));

@@ -88,7 +88,7 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
     let resumes = job.rounds().is_some_and(|(_, asked)| asked.resume);
     ensure!(!(resumes && options.dry_run), "--dry-run cannot show a run that is resumed");
     let work = work_folder(rounds.as_mut().filter(|_| resumes))?;
-    if rounds.as_ref().is_some_and(|rounds| rounds.predate_blocks) || !job.script().knows_blocks() {
+    if rounds.as_ref().is_some_and(|rounds| rounds.predate_blocks) {
         variables.prefer_lecture_method();
     }
     let mut run = Run::new(options, variables, work);

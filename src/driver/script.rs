@@ -12,7 +12,13 @@ use super::plan::{Plan, WORK_VARIABLE};
 use super::shell::{executables_folder, quoted};
 use super::variables::Variables;
 
-const LIBRARY: &str = include_str!("../../scripts/lib.sh");
+/// The files that built-in scripts source.
+const LIBRARIES: &[(&str, &str)] = &[
+    ("lib.sh", include_str!("../../scripts/lib.sh")),
+    ("blocks.sh", include_str!("../../scripts/blocks.sh")),
+    ("pages.sh", include_str!("../../scripts/pages.sh")),
+    ("regions.sh", include_str!("../../scripts/regions.sh")),
+];
 /// Set by a job's script that was started directly, so that the file itself runs, with any edits.
 const SCRIPT_VARIABLE: &str = "MRP_SCRIPT";
 
@@ -51,26 +57,18 @@ impl Script {
 
     /// Whether it passes counters on to tasks.
     pub(super) fn passes_counters(&self) -> bool {
-        self.text().contains("counter_options")
-    }
-
-    /// False for a user's copy of a script that is older than `--method blocks`.
-    pub(super) fn knows_blocks(&self) -> bool {
-        self.text().contains("blocks_map")
-    }
-
-    fn text(&self) -> String {
-        match (self, self.users_file()) {
+        let text = match (self, self.users_file()) {
             (Self::BuiltIn(text), None) => text.to_string(),
             (_, path) => path.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default(),
-        }
+        };
+        text.contains("counter_options")
     }
 
     /// Runs the script to its end, and returns the step that it names as its result.
     pub(super) fn run(&self, plan: &Plan, variables: &Variables) -> Result<String> {
         let folder = plan.work.join("_scripts");
         fs::create_dir_all(&folder)?;
-        fs::write(folder.join("lib.sh"), LIBRARY)?;
+        LIBRARIES.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
         fs::write(folder.join("options.sh"), variables.to_shell()?)?;
         let (script, arguments) = match (self, env::var_os(SCRIPT_VARIABLE)) {
             (Self::File(script, arguments), _) => (script.clone(), arguments.clone()),

@@ -110,6 +110,11 @@ impl Variables {
         self.values.insert(name.to_owned(), value.to_string());
     }
 
+    /// Whether the job runs with `--method blocks`.
+    pub fn is_in_blocks(&self) -> bool {
+        self.values.get("METHOD").is_some_and(|method| method == "blocks")
+    }
+
     /// Runs the lecture's method in place of blocks, unless the user has named a method.
     pub fn prefer_lecture_method(&mut self) {
         if let (Some(method), None) = (self.lecture_method.clone(), self.given_value("method")) {

@@ -20,7 +20,7 @@ pub const INFINITE: &str = "inf";
 pub struct StartOptions {
     /// The node to start from
     #[arg(long, value_name = "NODE", allow_negative_numbers = true)]
-    source: String,
+    pub source: String,
 }
 
 /// The options of a search, and of its mappers.
@@ -66,7 +66,7 @@ impl AnswerOptions {
 }
 
 /// How far a node is from the source.
-#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Distance<Length> {
     Finite(Length),
     #[default]

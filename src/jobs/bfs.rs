@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
+use super::{GraphMethod, NO_WEIGHTS, settle_method};
 use crate::driver::{Job, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::route::{AnswerOptions, SearchOptions, StartOptions};
@@ -14,6 +14,11 @@ use crate::task::CombineOptions;
 pub(super) struct PathOptions {
     #[command(flatten)]
     search: SearchOptions,
+
+    /// How the graph is sent to the tasks; both methods give the same result
+    #[arg(long, default_value = "blocks")]
+    method: GraphMethod,
+
     #[command(flatten)]
     pub rounds: RoundOptions,
     #[command(flatten)]
@@ -65,6 +70,7 @@ impl Job for Bfs {
     fn prepare(&self, run: &mut Run) -> Result<()> {
         PathOptions::require_nodes(run);
         super::labels::prepare(&self.options.labels, &[2], run)?;
+        settle_method(run)?;
         prepare_graph(&self.options.graph, run)
     }
 }

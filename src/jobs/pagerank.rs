@@ -122,6 +122,12 @@ impl Job for PageRank {
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.chart.check()?;
         settle_method(run)?;
+        // A copy of the script of release 0.1.0 knows only the lecture's values of $METHOD.
+        let in_blocks = run.variables.is_in_blocks();
+        run.variables.set("IN_BLOCKS", if in_blocks { "true" } else { "" });
+        if in_blocks {
+            run.variables.set("METHOD", "one-pass");
+        }
         ensure!(self.stop.tolerance > 0, "no change is below --tolerance 0; use --iterations");
         run.variables.set("TOLERANCE", self.stop.tolerance);
         run.variables.set("ITERATIONS", self.stop.iterations.iter().join(""));

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::bfs::{Bfs, PathOptions};
 use super::reading::prepare_weighted_graph;
+use super::settle_method;
 use crate::driver::{Job, RoundOptions, Run, Script, Variable};
 
 /// Find the shortest weighted paths from one node: node→distance, or inf
@@ -30,6 +31,7 @@ impl Job for Sssp {
     fn prepare(&self, run: &mut Run) -> Result<()> {
         PathOptions::require_nodes(run);
         super::labels::prepare(&self.options.labels, &[2], run)?;
+        settle_method(run)?;
         prepare_weighted_graph(&self.options.graph, run)
     }
 }

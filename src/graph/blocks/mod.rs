@@ -6,20 +6,32 @@
 
 mod block;
 pub(super) mod column;
+mod measure;
 mod nodes;
 mod pack;
+pub mod regions;
+mod search;
+mod tree;
 mod weight;
 
 pub use super::lists::Lists;
-pub use super::names::Id;
+pub use super::names::{Id, Names};
 pub use block::{Block, Loader};
+pub use measure::{Hops, Measure};
 pub use nodes::{Name, Nodes};
 pub use pack::{PackOptions, Packer};
+pub use search::BlockSearchOptions;
 pub use weight::{Weight, Weights};
 
 /// The second field of a line of packed edges. A block's records sort by this field.
 pub const EDGES: &str = "3-edges";
 /// The second field of the line with which a mapper gives up: the graph is more than one block.
 const OVERFLOW: &str = "0-overflow";
+/// The other kinds of record, which `search.rs` describes.
+pub const OFFER: &str = "1-offer";
+const KEPT: &str = "2-kept";
+pub const BORDER: &str = "4-border";
+const TRACE: &str = "5-trace";
+pub const ANSWER: &str = "6-answer";
 /// The counter that tells a script that the graph is more than one block.
 pub const TOO_LARGE: &str = "too large";
