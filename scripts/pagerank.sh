@@ -23,6 +23,13 @@ two_pass() {
   discard "$last" "$this-sums"
 }
 
+start=$this pass=${METHOD/-/_}
+if [[ $IN_BLOCKS ]]; then
+  source "$(dirname "$0")/pages.sh"
+  rank_one_block
+  start=start pass=in_blocks
+fi
+
 step -input input -output graph \
   -mapper "adjacency_map $GRAPH_OPTIONS $MEMORY_OPTIONS" -reducer adjacency_reduce
 
@@ -35,18 +42,17 @@ if [[ $nodes = --nodes=0 ]]; then
 fi
 jump="$SURFER_OPTIONS $nodes"
 
-step -input graph -output "$this" \
+step -input graph -output "$start" \
   -mapper "pagerank_start_map $TELEPORT_OPTIONS" -reducer "pagerank_reduce $jump --mass-sent=0"
 discard graph
+[[ -z $IN_BLOCKS ]] || cut_into_blocks
 
-leaders=''
+leaders='' named=''
 while [[ $round != "$ITERATIONS" ]] && next_round; do
-  case $METHOD in
-    one-pass) one_pass ;;
-    two-pass) two_pass ;;
-  esac
+  "$pass"
   if [[ $UNTIL_STABLE ]]; then
-    step -input "$this" ${leaders:+-input "$leaders"} -output "$this-leaders" -numReduceTasks 1 \
+    [[ -z $IN_BLOCKS ]] || name_pages
+    step -input "${named:-$this}" ${leaders:+-input "$leaders"} -output "$this-leaders" -numReduceTasks 1 \
       -mapper "leaders_map --top $UNTIL_STABLE" \
       -reducer "leaders_reduce --top $UNTIL_STABLE"
     [[ -z $leaders ]] || discard "$leaders"
@@ -59,5 +65,6 @@ while [[ $round != "$ITERATIONS" ]] && next_round; do
   fi
 done
 
-step -input "$this" -output ranks -mapper ranks_map
+[[ -z $IN_BLOCKS ]] || name_pages
+step -input "${named:-$this}" -output ranks -mapper ranks_map
 result ranks

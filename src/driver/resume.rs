@@ -3,8 +3,10 @@
 //! What is saved is the work folder itself. A resumed script starts from its top, and each step
 //! that the folder records returns at once with its old counters, so the script takes the same turns.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Seek, SeekFrom};
 use std::num::NonZeroU32;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -54,12 +56,17 @@ struct SavedRun {
     /// Of what has no size and time to go by: standard input, and the files that options name.
     #[serde(default)]
     checksum: u32,
+    /// False in what release 0.1.0 saved, when a command that named no method ran the lecture's.
+    #[serde(default)]
+    blocks_by_default: bool,
 }
 
 /// What tells the rounds of one run from those of any other.
 pub(super) struct Rounds {
     run: BTreeMap<String, String>,
     saved_checksum: Option<u32>,
+    /// Whether the saved rounds are older than `--method blocks`.
+    pub predate_blocks: bool,
     /// Locked for as long as the driver, or anything that it has started, uses the folder.
     manifest: Option<File>,
 }
@@ -92,7 +99,7 @@ impl Rounds {
             ("skip_bad_records", options.read.skip_bad_records.to_string()),
         ];
         run.extend(shared.map(|(name, value)| (name.to_owned(), value)));
-        Self { run, saved_checksum: None, manifest: None }
+        Self { run, saved_checksum: None, predate_blocks: false, manifest: None }
     }
 
     /// Takes over the folder in `parent` where this run has come furthest, if there is one.
@@ -117,6 +124,7 @@ impl Rounds {
         );
         self.lock(&folder).with_context(|| format!("the job that uses {name} is still running"))?;
         self.saved_checksum = Some(manifest.checksum);
+        self.predate_blocks = !manifest.blocks_by_default;
         // A run that is stopped while it replays has recorded less than it was given.
         if steps_in(&folder, REPORTS_FILE).len() > steps_in(&folder, SAVED_STEPS_FILE).len() {
             fs::rename(folder.join(REPORTS_FILE), folder.join(SAVED_STEPS_FILE))?;
@@ -143,7 +151,8 @@ impl Rounds {
             }
             return Ok(());
         }
-        let manifest = SavedRun { format: FORMAT, run: self.run.clone(), checksum };
+        let manifest =
+            SavedRun { format: FORMAT, run: self.run.clone(), checksum, blocks_by_default: true };
         fs::write(work.join(MANIFEST_FILE), serde_json::to_vec_pretty(&manifest)?)?;
         self.lock(work)
     }
@@ -191,8 +200,8 @@ pub(super) fn forget(work: &Path) -> Result<()> {
 
 /// Where a script stands among the saved steps.
 pub(super) enum Replay {
-    /// Its next step has already been run.
-    Saved(StepReport),
+    /// Its next step has already been run, and this line is its report.
+    Saved(String),
     /// It has come to where the saved run stopped.
     CaughtUp,
     /// It has passed that, or is not resumed.
@@ -201,15 +210,18 @@ pub(super) enum Replay {
 
 impl Replay {
     pub fn of(plan: &Plan) -> Result<Self> {
-        let saved = steps_in(&plan.work, SAVED_STEPS_FILE);
-        if saved.is_empty() {
+        let Ok(mut saved) = File::open(plan.work.join(SAVED_STEPS_FILE)) else {
             return Ok(Self::Fresh);
-        }
-        let done = steps_in(&plan.work, REPORTS_FILE).len();
-        Ok(match saved.get(done) {
-            Some(report) => Self::Saved(serde_json::from_str(report)?),
-            None if done == saved.len() => Self::CaughtUp,
-            None => Self::Fresh,
+        };
+        // A replayed line is recorded as it stands, so the next one starts where those end.
+        let done = plan.work.join(REPORTS_FILE).metadata()?.len();
+        Ok(match done.cmp(&saved.metadata()?.len()) {
+            Ordering::Less => {
+                saved.seek(SeekFrom::Start(done))?;
+                Self::Saved(BufReader::new(saved).lines().next().transpose()?.unwrap_or_default())
+            }
+            Ordering::Equal => Self::CaughtUp,
+            Ordering::Greater => Self::Fresh,
         })
     }
 }

@@ -12,7 +12,13 @@ use super::plan::{Plan, WORK_VARIABLE};
 use super::shell::{executables_folder, quoted};
 use super::variables::Variables;
 
-const LIBRARY: &str = include_str!("../../scripts/lib.sh");
+/// The files that built-in scripts source.
+const LIBRARIES: &[(&str, &str)] = &[
+    ("lib.sh", include_str!("../../scripts/lib.sh")),
+    ("blocks.sh", include_str!("../../scripts/blocks.sh")),
+    ("pages.sh", include_str!("../../scripts/pages.sh")),
+    ("regions.sh", include_str!("../../scripts/regions.sh")),
+];
 /// Set by a job's script that was started directly, so that the file itself runs, with any edits.
 const SCRIPT_VARIABLE: &str = "MRP_SCRIPT";
 
@@ -62,7 +68,7 @@ impl Script {
     pub(super) fn run(&self, plan: &Plan, variables: &Variables) -> Result<String> {
         let folder = plan.work.join("_scripts");
         fs::create_dir_all(&folder)?;
-        fs::write(folder.join("lib.sh"), LIBRARY)?;
+        LIBRARIES.iter().try_for_each(|(name, text)| fs::write(folder.join(name), text))?;
         fs::write(folder.join("options.sh"), variables.to_shell()?)?;
         let (script, arguments) = match (self, env::var_os(SCRIPT_VARIABLE)) {
             (Self::File(script, arguments), _) => (script.clone(), arguments.clone()),

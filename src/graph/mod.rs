@@ -4,7 +4,11 @@
 //! `node→neighbour neighbour …` for each node. Neighbours are in byte order and occur once. With
 //! `--weighted` each is `name:weight`. In a name, a space is `%20` and `%` is `%25`.
 
+#[doc(hidden)]
+pub mod blocks;
 mod combiner;
+#[doc(hidden)]
+pub mod convergence;
 #[doc(hidden)]
 pub mod forest;
 #[doc(hidden)]
@@ -16,6 +20,8 @@ pub mod messages;
 mod names;
 mod node;
 mod options;
+#[doc(hidden)]
+pub mod pages;
 mod partition;
 mod pattern;
 #[doc(hidden)]

@@ -9,6 +9,7 @@
 mod cut;
 mod documents;
 mod graph;
+mod labels;
 mod layout;
 mod options;
 mod propose;
@@ -24,9 +25,10 @@ pub use documents::{
     Document, DocumentMapper, DocumentOptions, Naming, WithDocuments, map as map_documents,
 };
 pub(crate) use documents::{Form, ONE_DOCUMENT_ADVICE, Packer, are_standard, id_and_text};
-pub(crate) use graph::{EDGES_COUNTER, OwnLists};
+pub(crate) use graph::{EDGES_COUNTER, OwnLists, PlainEdge};
 pub use graph::{Format, GraphOptions, Item, ReaderOptions};
 pub use graph::{from_wire, to_wire};
+pub(crate) use labels::LabelOptions;
 pub use options::{Column, LayoutOptions, Separator, Width};
 use rows::{Row, Rows};
 pub(crate) use source::{Proposal, Source};

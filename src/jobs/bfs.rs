@@ -2,22 +2,29 @@
 
 use anyhow::Result;
 
-use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
+use super::{GraphMethod, NO_WEIGHTS, settle_method};
 use crate::driver::{Job, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::route::{AnswerOptions, SearchOptions, StartOptions};
-use crate::input::GraphOptions;
+use crate::input::{GraphOptions, LabelOptions};
 use crate::task::CombineOptions;
 
 #[derive(clap::Args)]
 pub(super) struct PathOptions {
     #[command(flatten)]
     search: SearchOptions,
+
+    /// How the graph is sent to the tasks; both methods give the same result
+    #[arg(long, default_value = "blocks")]
+    method: GraphMethod,
+
     #[command(flatten)]
     pub rounds: RoundOptions,
     #[command(flatten)]
     pub graph: GraphOptions,
+    #[command(flatten)]
+    pub labels: LabelOptions,
     #[command(flatten)]
     memory: MemoryOptions,
 }
@@ -62,6 +69,8 @@ impl Job for Bfs {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         PathOptions::require_nodes(run);
+        super::labels::prepare(&self.options.labels, &[2], run)?;
+        settle_method(run)?;
         prepare_graph(&self.options.graph, run)
     }
 }

@@ -15,7 +15,7 @@ fn saved_folder(message: &str) -> PathBuf {
     rest.split_once(';').unwrap().0.into()
 }
 
-fn check_resumes(sandbox: &Sandbox, command: &str, engine: &str) {
+pub(super) fn check_resumes(sandbox: &Sandbox, command: &str, engine: &str) {
     let expected = sandbox.run(command);
     let command = format!("{command} --engine {engine}");
     let first = sandbox.error(&format!("{command} --max-rounds 1 -o out"));
@@ -36,7 +36,7 @@ fn an_unconverged_job_fails_and_goes_on_to_the_same_result() {
     let jobs = [
         "bfs --source 0 --undirected --paths",
         "sssp --source 0 --undirected",
-        "pagerank --until-stable 10 --teleport 0,6",
+        "pagerank --method one-pass --until-stable 10 --teleport 0,6",
         "pagerank --iterations 4 --method two-pass --top 5",
         "components --combine none",
     ];
@@ -140,7 +140,12 @@ fn the_rounds_of_another_graph_or_other_options_are_never_used() {
 #[test]
 fn a_dry_run_shows_one_round_and_says_so() {
     let sandbox = Sandbox::with("in.txt", FIVE_NODES);
-    for job in ["bfs --source 1", "sssp --source 1", "pagerank --iterations 9", "components"] {
+    for job in [
+        "bfs --source 1",
+        "sssp --source 1",
+        "pagerank --iterations 9 --method one-pass",
+        "components --method rounds",
+    ] {
         let commands = sandbox.run(&format!("mrp {job} in.txt --dry-run"));
         let shows = |text| commands.contains(text);
         assert!(shows("# One round only") && shows("round-1") && !shows("round-2"), "{commands}");
@@ -247,4 +252,31 @@ fn rounds_saved_in_format_1_resume_and_a_later_format_is_refused() {
         .unwrap();
     let error = sandbox.error("mrp bfs in.txt --source 1 --resume");
     assert!(error.contains("saved in format 99") && folder.exists(), "{error}");
+}
+
+/// Linux adds what a process has read to its parent's count, once it has ended.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_late_round_reads_no_more_than_an_early_one_whether_run_or_replayed() {
+    let script = r#"step -input input -output first -mapper cat -numReduceTasks 0
+        while ((round < 40)) && next_round; do
+          step -input first -output "$this" -mapper cat -numReduceTasks 0
+          counter first none >/dev/null
+          discard "$this"
+          read -r _ bytes </proc/$$/io
+          echo "$bytes" >>bytes-read
+        done
+        result first"#;
+    let sandbox = Sandbox::with("job.sh", script);
+    sandbox.write("in.txt", "x\n");
+    let check = || {
+        let totals = sandbox.run("cat bytes-read && rm bytes-read");
+        let total = |round| totals.lines().nth(round).unwrap().parse::<u64>().unwrap();
+        let [early, late] = [10, 37].map(|round| total(round + 1) - total(round));
+        assert!(early > 0 && late < early + 2000, "{early} bytes, and later {late}");
+    };
+    sandbox.error("mrp run job.sh in.txt --max-rounds 39");
+    check();
+    sandbox.run("mrp run job.sh in.txt --resume");
+    check();
 }
