@@ -3,8 +3,26 @@
 source "$(dirname "$0")/lib.sh"
 job mean "$@"
 
-step -input input -output means \
-  -mapper "mean_map $COLUMN_OPTIONS $MEAN_OPTIONS $COMBINE_OPTIONS" \
-  ${COMBINER:+-combiner "mean_combine $MEAN_OPTIONS"} \
-  -reducer "mean_reduce $MEAN_OPTIONS"
+# step_sorted_by FIELDS FLAGS...: partitioning by the first field keeps the merged result in order.
+step_sorted_by() {
+  step -input input -output means \
+    -D stream.num.map.output.key.fields="$1" -D stream.num.reduce.output.key.fields="$1" \
+    -D mapreduce.partition.keypartitioner.options=-k1,1 \
+    -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner "${@:2}"
+}
+
+mapping="$COLUMN_OPTIONS $MEAN_OPTIONS $COMBINE_OPTIONS"
+reducing="$MEAN_OPTIONS --key-fields $KEY_FIELDS"
+if [[ $NEEDS_ALL_VALUES ]]; then
+  # The value is part of the key. A combiner can only add up the counts of equal values.
+  fields=$((KEY_FIELDS + 1))
+  step_sorted_by "$fields" -mapper "stats_map $mapping" \
+    ${COMBINER:+-combiner "wc_reduce --key-fields $fields"} -reducer "stats_reduce $reducing"
+elif ((KEY_FIELDS > 1)); then
+  step_sorted_by "$KEY_FIELDS" -mapper "mean_map $mapping" \
+    ${COMBINER:+-combiner "mean_combine $reducing"} -reducer "mean_reduce $reducing"
+else
+  step -input input -output means -mapper "mean_map $mapping" \
+    ${COMBINER:+-combiner "mean_combine $MEAN_OPTIONS"} -reducer "mean_reduce $MEAN_OPTIONS"
+fi
 result means

@@ -41,7 +41,9 @@ impl Top {
         let by = self.options.by.get();
         let score =
             line.split(b'\t').nth(by - 1).with_context(|| format!("no field {by} to rank by"))?;
-        let score = Reverse(sortable(score.parse()?));
+        // An empty cell ranks last.
+        let score =
+            Reverse(sortable(if score.is_empty() { f64::NEG_INFINITY } else { score.parse()? }));
         let (key, rest) = line.split_at(line.first_fields(by - 1).len());
         if self.kept.len() == self.options.top.get() {
             let worst = self.kept.peek().map(|(score, key, rest)| (*score, &key[..], &rest[..]));

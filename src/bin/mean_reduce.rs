@@ -1,7 +1,7 @@
 //! The mean, the reducer of every version. A lone value is a sum whose count is 1. Sums are exact,
 //! so the only rounding is that of the division.
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use mapreduce_patterns::table::{MeanOptions, Stat, Summary};
 use mapreduce_patterns::task;
 
@@ -36,6 +36,7 @@ fn main() {
                     Stat::Sum => out.write(&total.sum),
                     Stat::Min => out.write(total.range()?[0]),
                     Stat::Max => out.write(total.range()?[1]),
+                    _ => bail!("this --stat needs stats_map and stats_reduce"),
                 }
             }
             out.emit("");

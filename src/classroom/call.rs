@@ -40,8 +40,16 @@ impl JobCall {
             let (id, words) = (option.get_id().as_str(), given_words(option, &matches));
             ensure!(
                 words.is_empty()
-                    || !["output", "dry_run", "resume", "report", "keep_work", "chart"]
-                        .contains(&id),
+                    || ![
+                        "output",
+                        "output_format",
+                        "dry_run",
+                        "resume",
+                        "report",
+                        "keep_work",
+                        "chart"
+                    ]
+                    .contains(&id),
                 "--{} has no use here; give it to `mrp {}`",
                 id.replace('_', "-"),
                 command.get_name()

@@ -20,6 +20,10 @@ pub(super) const JOBS: &[MrpCommand] = &[
     entry::<wordcount::WordCount>("wordcount"),
     entry::<mean::Mean>("mean"),
     entry::<secondary_sort::SecondarySort>("secondary-sort"),
+    entry::<count::Count>("count"),
+    entry::<count::Distinct>("distinct"),
+    entry::<sort::Sort>("sort"),
+    entry::<join::Join>("join"),
     entry::<cooccur::Cooccur>("cooccur"),
     entry::<relfreq::Relfreq>("relfreq"),
     entry::<pmi::Pmi>("pmi"),
@@ -77,6 +81,7 @@ fn groups() -> [(&'static str, Vec<String>); 4] {
             "Output",
             ids(&[
                 "output",
+                "output_format",
                 "overwrite",
                 "top",
                 "labels",

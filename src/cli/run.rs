@@ -37,17 +37,14 @@ impl Job for OwnScript {
         Script::File(self.script.clone(), self.arguments.clone())
     }
 
-    fn ranked_field(&self) -> Option<usize> {
-        Some(self.top_by.get())
-    }
-
     /// An edited script is another job.
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         let text = std::fs::read(&self.script).unwrap_or_default();
         Some((String::from_utf8_lossy(&text).into_owned(), self.rounds))
     }
 
-    fn prepare(&self, _: &mut Run) -> Result<()> {
+    fn prepare(&self, run: &mut Run) -> Result<()> {
+        run.variables.set("RANKED_FIELD", self.top_by);
         ensure!(self.script.is_file(), "{}: no such script", self.script.display());
         Ok(())
     }

@@ -12,6 +12,24 @@ use super::merge;
 use super::plan::{Plan, is_worth_keeping};
 use super::shell::quoted;
 
+/// What the lines of a result are.
+#[derive(Default)]
+pub struct ResultShape {
+    /// The names of its columns. One that is empty or absent is made from its number.
+    pub columns: Vec<String>,
+    /// Whether its parts follow each other, and are not merged by their first field.
+    pub is_concatenated: bool,
+    /// Whether `␉` and `␊` in it stand for a TAB and a line break.
+    pub(super) has_symbols: bool,
+}
+
+impl ResultShape {
+    /// Names the columns of a result that holds the cells of a table.
+    pub fn name_cells(&mut self, names: impl IntoIterator<Item = String>) {
+        (self.columns, self.has_symbols) = (names.into_iter().collect(), true);
+    }
+}
+
 /// Takes the output of a job's last `step`.
 pub trait Destination {
     /// Whether it takes the part files from the engine, and not from the work folder.
@@ -19,7 +37,7 @@ pub trait Destination {
         false
     }
 
-    fn deliver(&self, step: &str, plan: &Plan) -> Result<()>;
+    fn deliver(&self, step: &str, plan: &Plan, shape: &ResultShape) -> Result<()>;
 
     /// What a dry run prints in place of [`deliver`](Self::deliver).
     fn command(&self, step: &str, plan: &Plan) -> Result<String>;
@@ -28,8 +46,8 @@ pub trait Destination {
 pub struct StandardOutput;
 
 impl Destination for StandardOutput {
-    fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
-        merge::to_stdout(&parts(&plan.work.join(step))?)
+    fn deliver(&self, step: &str, plan: &Plan, shape: &ResultShape) -> Result<()> {
+        merge::to_stdout(&parts(&plan.work.join(step))?, shape.is_concatenated)
     }
 
     fn command(&self, step: &str, plan: &Plan) -> Result<String> {
@@ -69,7 +87,7 @@ impl Folder {
 }
 
 impl Destination for Folder {
-    fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
+    fn deliver(&self, step: &str, plan: &Plan, _: &ResultShape) -> Result<()> {
         // Saved rounds must still hold the result if it never reaches its place.
         let bring = if is_worth_keeping(&plan.work) { duplicate_folder } else { move_folder };
         install(|new| bring(&plan.work.join(step), new), &self.path, self.overwrite)
@@ -85,10 +103,10 @@ impl Destination for Folder {
 }
 
 /// Finding out at the end would waste the whole job.
-fn check_can_make(folder: &Path) -> Result<()> {
+pub fn check_can_make(folder: &Path) -> Result<()> {
     let parent = folder.ancestors().skip(1).find(|parent| parent.exists()).unwrap_or(folder);
     rustix::fs::access(parent, rustix::fs::Access::WRITE_OK)
-        .with_context(|| format!("cannot make the output folder in {}", parent.display()))
+        .with_context(|| format!("cannot make the output in {}", parent.display()))
 }
 
 fn check_is_result(folder: &Path) -> Result<()> {

@@ -32,6 +32,8 @@ pub struct InputFile {
     pub name: String,
     /// Where it is read from, which may be on a cluster; its suffix tells its compression.
     pub path: PathBuf,
+    /// Which of the job's inputs named it, from 0.
+    pub argument: usize,
     pub(super) remote: Option<Arc<dyn RemoteFile>>,
     pub(super) mapper_options: String,
 }
@@ -39,7 +41,7 @@ pub struct InputFile {
 impl InputFile {
     /// The file at `path`, called `name` in messages.
     pub fn new(name: impl Into<String>, path: PathBuf) -> Self {
-        Self { name: name.into(), path, remote: None, mapper_options: String::new() }
+        Self { name: name.into(), path, argument: 0, remote: None, mapper_options: String::new() }
     }
 
     /// Whether it lies on a cluster, where each reading of it starts a JVM.
@@ -103,8 +105,8 @@ pub fn list(
     not_here: impl Fn(&Path) -> Result<Vec<InputFile>>,
 ) -> Result<Vec<InputFile>> {
     let mut files = Vec::new();
-    for argument in arguments {
-        let argument = &without_file_scheme(argument);
+    for (index, argument) in arguments.iter().enumerate() {
+        let (argument, earlier) = (&without_file_scheme(argument), files.len());
         if argument == Path::new(STANDARD_INPUT) {
             files.push(InputFile::new("standard input", argument.clone()));
         } else if argument.symlink_metadata().is_ok() {
@@ -121,6 +123,7 @@ pub fn list(
                 add(path, &mut Vec::new(), &mut files)?;
             }
         }
+        files[earlier..].iter_mut().for_each(|file| file.argument = index);
     }
     Ok(files)
 }
@@ -239,7 +242,10 @@ pub fn stage(files: &mut [InputFile], links: &Path) -> Result<Vec<String>> {
         let has_checksum = file.path.with_file_name(format!(".{name}.crc")).exists();
         is_plain_path(&file.path) && !is_hidden(&file.path) && !has_checksum
     };
-    if (1..=MOST_LISTED_FILES).contains(&files.len()) && files.iter().all(is_plain) {
+    // A mapper knows its file by its path, so a file that is given twice needs two.
+    let are_distinct = files.iter().map(|file| &file.path).all_unique();
+    if (1..=MOST_LISTED_FILES).contains(&files.len()) && files.iter().all(is_plain) && are_distinct
+    {
         return Ok(files.iter().map(|file| file.path.display().to_string()).collect());
     }
     link(files, links)?;

@@ -12,6 +12,7 @@ use super::inputs::{self, InputFile};
 use super::interrupt::{self, TempFolder};
 use super::options::JobOptions;
 use super::plan::{self, HALT_FILE, Halt, PREPARED_FOLDER, Plan, STAMPS_FILE};
+use super::result_file::ResultFile;
 use super::resume::{self, RoundOptions, Rounds};
 use super::run::Run;
 use super::script::{Script, ScriptFailed};
@@ -25,6 +26,9 @@ pub trait Job: clap::Args {
     /// The families of options that its script passes on to tasks.
     const VARIABLES: &[Variable] = &[];
 
+    /// The names of the result's columns, unless [`prepare`](Self::prepare) sets them.
+    const COLUMNS: &[&str] = &[];
+
     /// The field of a result line, from 1, that `--top` ranks by. Without one `--top` is refused.
     const RANKED_FIELD: Option<usize> = None;
 
@@ -33,11 +37,6 @@ pub trait Job: clap::Args {
 
     /// The script that wires its steps.
     fn script(&self) -> Script;
-
-    /// For a job whose options move its ranked field.
-    fn ranked_field(&self) -> Option<usize> {
-        Self::RANKED_FIELD
-    }
 
     /// For a job that loops: the name that its rounds are saved under, and its options for them.
     fn rounds(&self) -> Option<(String, RoundOptions)> {
@@ -66,23 +65,16 @@ pub struct Refusal {
 }
 
 /// Runs `job`, whose options are `matches`, and delivers its result.
-pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> Result<()> {
+pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches) -> Result<()> {
     let engine = engines::named(options.engine);
     let mut files = inputs::list(&options.inputs, |name| engine.find(name, &options))?;
     let stamps = files.iter().filter_map(InputFile::stamp).collect_vec();
-    let destination: Box<dyn Destination> =
-        match options.output.as_deref().map(inputs::without_file_scheme) {
-            None => Box::new(StandardOutput),
-            Some(uri) if inputs::is_uri(&uri) => {
-                engine.destination(&uri.to_string_lossy(), &options, &files)?
-            }
-            Some(path) => Box::new(Folder::check(&path, options.overwrite, &files)?),
-        };
+    let destination = destination(&mut options, &files)?;
 
     interrupt::watch()?;
     let mut variables = Variables::of::<J>(J::VARIABLES, matches)?;
     variables.set("TOP", options.top.iter().join(""));
-    variables.set("RANKED_FIELD", job.ranked_field().iter().join(""));
+    variables.set("RANKED_FIELD", J::RANKED_FIELD.iter().join(""));
     variables.set("DRY_RUN", if options.dry_run { "true" } else { "" });
     let mut rounds = job.rounds().map(|(name, _)| Rounds::of(&name, &variables, &options, &files));
     let resumes = job.rounds().is_some_and(|(_, asked)| asked.resume);
@@ -92,6 +84,7 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
         variables.prefer_lecture_method();
     }
     let mut run = Run::new(options, variables, work);
+    run.result.columns = J::COLUMNS.iter().map(|&name| name.into()).collect();
     if run.options.keep_work {
         run.work.keep();
         run.note(format_args!("work folder: {}", run.work.path().display()));
@@ -138,12 +131,32 @@ pub fn run<J: Job>(job: &J, options: JobOptions, matches: &clap::ArgMatches) -> 
     if let Some(skipped @ 1..) = skipped.max() {
         eprintln!("{SKIPPED_COUNTER}: {skipped}");
     }
-    let delivered = destination.deliver(&result, &plan);
+    let delivered = destination.deliver(&result, &plan, &run.result);
     // A reader that stops early, as `head` does, has all that it wants.
     if delivered.as_ref().err().is_none_or(is_closed_pipe) {
         resume::finish(&plan.work)?;
     }
     delivered
+}
+
+/// Checks where the result goes, and leaves `--output` set only if that is a folder.
+fn destination(options: &mut JobOptions, files: &[InputFile]) -> Result<Box<dyn Destination>> {
+    let path = options.output.take().filter(|path| path != Path::new("-"));
+    let path = path.as_deref().map(inputs::without_file_scheme);
+    let is_uri = path.as_deref().is_some_and(inputs::is_uri);
+    let by_suffix = || path.as_deref().filter(|_| !is_uri).and_then(ResultFile::format_of);
+    if let Some(format) = options.output_format.or_else(by_suffix) {
+        ensure!(!is_uri, "--output-format writes to this machine, and a URI gets part files");
+        return Ok(Box::new(ResultFile::check(path.as_deref(), format, options.overwrite, files)?));
+    }
+    options.output.clone_from(&path);
+    match path {
+        None => Ok(Box::new(StandardOutput)),
+        Some(uri) if is_uri => {
+            engines::named(options.engine).destination(&uri.to_string_lossy(), options, files)
+        }
+        Some(path) => Ok(Box::new(Folder::check(&path, options.overwrite, files)?)),
+    }
 }
 
 /// Runs the script to its end, from its top again if need be. Returns the step with the result.

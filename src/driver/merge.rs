@@ -1,4 +1,4 @@
-//! Part files as one stream, merged by the bytes of field 1.
+//! Part files as one stream, merged by the bytes of field 1 or one after another.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -15,13 +15,33 @@ use crate::task::{Input, Text};
 
 const BLOCK_LEN: usize = 256 << 10;
 
-pub fn to_stdout(parts: &[PathBuf]) -> Result<()> {
+pub fn to_stdout(parts: &[PathBuf], is_concatenated: bool) -> Result<()> {
     let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let written = match parts {
-        [only] => io::copy(&mut File::open(only)?, &mut stdout).map(drop),
-        _ => merge(parts, stdout),
+    let written = match is_concatenated || parts.len() == 1 {
+        true => parts
+            .iter()
+            .try_for_each(|part| io::copy(&mut File::open(part)?, &mut stdout).map(drop)),
+        false => merge(parts, stdout),
     };
     written.context("writing the result")
+}
+
+/// Hands `take` all the lines, many at a time.
+pub fn each_block(
+    parts: &[PathBuf],
+    is_concatenated: bool,
+    mut take: impl FnMut(&[u8]) -> io::Result<()>,
+) -> io::Result<()> {
+    if !is_concatenated {
+        return merge_into_blocks(parts, |block| take(block));
+    }
+    for part in parts {
+        let mut lines = Input::verbatim(File::open(part)?);
+        while lines.next_block()? {
+            take(lines.block())?;
+        }
+    }
+    Ok(())
 }
 
 /// Another thread does the writing, which takes about as long as the merging.

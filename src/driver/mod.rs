@@ -17,6 +17,7 @@ mod merge;
 mod options;
 mod plan;
 mod progress;
+mod result_file;
 mod resume;
 mod run;
 mod script;

@@ -19,6 +19,14 @@ pub enum EngineName {
     Hadoop,
 }
 
+/// The form of a result that is one file with named columns.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
+pub enum OutputFormat {
+    Tsv,
+    Csv,
+    Jsonl,
+}
+
 /// Where a job reads and writes, and how it is run.
 #[derive(clap::Args, Clone, Debug)]
 pub struct JobOptions {
@@ -26,15 +34,19 @@ pub struct JobOptions {
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,
 
-    /// Write the result to this folder or URI, as part files [default: the result goes to standard output]
-    #[arg(short, long, value_name = "DIR")]
+    /// Write the result to FILE.tsv, .csv or .jsonl, or as part files to a folder or URI [default: -, standard output]
+    #[arg(short, long, value_name = "PATH")]
     pub output: Option<PathBuf>,
 
-    /// Replace an earlier result in that folder, once the job has succeeded
+    /// Write one file of this form, with named columns, whatever its name; also to standard output
+    #[arg(long, value_name = "FORM")]
+    pub output_format: Option<OutputFormat>,
+
+    /// Replace an earlier result, once the job has succeeded
     #[arg(long, requires = "output")]
     pub overwrite: bool,
 
-    /// Print only the K largest results, largest first
+    /// Keep only the K largest results, largest first; in a sort, the first K rows
     #[arg(long, value_name = "K")]
     pub top: Option<NonZeroUsize>,
 

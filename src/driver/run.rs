@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
+use super::destination::ResultShape;
 use super::engines;
 use super::inputs::{InputFile, is_uri};
 use super::interrupt::TempFolder;
@@ -31,6 +32,8 @@ pub struct Run {
     pub reconsider: Option<SecondLook>,
     /// The script's variables.
     pub variables: Variables,
+    /// What the lines of the result are.
+    pub result: ResultShape,
     side_files: Vec<PathBuf>,
     requirements: Vec<Requirement>,
     pub(super) work: TempFolder,
@@ -38,13 +41,14 @@ pub struct Run {
 
 impl Run {
     pub(super) fn new(options: JobOptions, variables: Variables, work: TempFolder) -> Self {
-        let (inputs, side_files, requirements) = Default::default();
+        let (inputs, result, side_files, requirements) = Default::default();
         Self {
             options,
             inputs,
             keep_files_whole: false,
             reconsider: None,
             variables,
+            result,
             side_files,
             requirements,
             work,
@@ -153,6 +157,10 @@ impl Run {
 
     /// Writes the options of each file, which its mapper looks up by the file's full path.
     fn list_layouts(&self, files: &[InputFile]) -> Result<PathBuf> {
+        let layouts = files.iter().unique_by(|file| (&file.path, &file.mapper_options));
+        if let Some(file) = layouts.duplicates_by(|file| &file.path).next() {
+            bail!("{} cannot be read in two ways where it lies; use a copy for one", file.name);
+        }
         let mut list = String::new();
         for InputFile { name, path, mapper_options, .. } in files {
             ensure!(

@@ -129,6 +129,20 @@ impl Layout {
         }
     }
 
+    /// The column that a row has at `cell`, from 0.
+    pub fn column_at(&self, cell: usize) -> Column {
+        if self.picks_cells() { self.wants[cell].column.clone() } else { Column::Number(cell + 1) }
+    }
+
+    /// What the file calls a column.
+    pub fn name_of(&self, column: &Column) -> Option<String> {
+        match column {
+            Column::Number(number) => self.names.as_ref()?.get(number - 1).cloned(),
+            Column::Name(name) => Some(name.clone()),
+            Column::Characters(..) => None,
+        }
+    }
+
     pub fn numbers(&self) -> NumberStyle {
         NumberStyle::new(self.decimal, self.dialect.separator == Separator::SEMICOLON)
     }
@@ -197,16 +211,12 @@ impl fmt::Display for Layout {
             facts.push(if self.names.is_some() { "a header" } else { "no header" }.to_owned());
         }
         facts.extend((self.skip_lines > 0).then(|| format!("from line {}", self.skip_lines + 1)));
-        for Want { option, column, .. } in &self.wants {
-            let name = match column {
-                Column::Number(number) => self.names.as_ref().and_then(|all| all.get(number - 1)),
-                Column::Name(name) => Some(name),
-                Column::Characters(..) => None,
-            };
-            facts.push(match name {
-                Some(name) => format!("{option} {name:?}"),
-                None => format!("{option} in column {column}"),
+        for (option, wants) in &self.wants.iter().chunk_by(|want| want.option) {
+            let mut shown = wants.map(|Want { column, .. }| match self.name_of(column) {
+                Some(name) => format!("{name:?}"),
+                None => format!("in column {column}"),
             });
+            facts.push(format!("{option} {}", shown.join(" and ")));
         }
         facts.join(", ").fmt(formatter)
     }

@@ -29,12 +29,19 @@ pub(crate) use graph::{EDGES_COUNTER, OwnLists, PlainEdge};
 pub use graph::{Format, GraphOptions, Item, ReaderOptions};
 pub use graph::{from_wire, to_wire};
 pub(crate) use labels::LabelOptions;
+pub(crate) use options::typed;
 pub use options::{Column, LayoutOptions, Separator, Width};
 use rows::{Row, Rows};
-pub(crate) use source::{Proposal, Source};
-pub(crate) use table::Keyed;
+pub(crate) use source::Proposal;
+#[doc(hidden)]
+pub use source::Source;
+#[doc(hidden)]
+pub use table::{Cells, Order, OrderOptions, RowOptions, Selection, SortableRow, TableRow};
 pub use table::{ColumnOptions, ReadingOptions};
+pub(crate) use table::{Keyed, TableRows};
 pub(crate) use text::Passage;
 pub use text::TextColumns;
-pub(crate) use values::POWERS;
+#[doc(hidden)]
+pub use values::Sortable;
 pub use values::{DateOrder, Decimal, DecimalMark, Time, TimeOptions, Timeline};
+pub(crate) use values::{POWERS, without_symbols};

@@ -197,6 +197,6 @@ impl fmt::Display for Column {
 }
 
 /// One value of an option, as the user would type it.
-pub(super) fn typed(value: impl clap::ValueEnum) -> String {
+pub(crate) fn typed(value: impl clap::ValueEnum) -> String {
     value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
 }

@@ -87,7 +87,7 @@ fn is_data(layout: &Layout, ignored: &Ignored, whole: Text, row: Row) -> Result<
     }
     // A separator inside a cell, or a lost cell, would shift the columns without a sign.
     let (width, separator) = (layout.width, layout.dialect.separator);
-    let filled = row.spans.iter().rposition(|span| !span.is_empty()).map_or(0, |last| last + 1);
+    let filled = row.reach();
     let has_width = row.len() >= width.least && filled <= width.most;
     if whole.starts_with(b"#") {
         let is_remark = whole.get(1).is_none_or(|&next| next == b' ' || next == b'#');
@@ -147,6 +147,11 @@ impl<'a> Row<'a> {
     #[inline]
     pub fn is_empty(self) -> bool {
         self.spans.iter().all(Range::is_empty)
+    }
+
+    /// The number of cells up to the last that is not empty.
+    pub fn reach(self) -> usize {
+        self.spans.iter().rposition(|span| !span.is_empty()).map_or(0, |last| last + 1)
     }
 
     /// A cell, counted from 0, if the row reaches that far.

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use bstr::ByteSlice;
 
-use crate::task::{Input, Text};
+use crate::task::{Input, MapTask, Text};
 
 /// A head with fewer bytes is all of its file, even if each line has lost a CR.
 const SHORT_HEAD: usize = 120 << 10;
@@ -54,6 +54,14 @@ impl<'a> Source<'a> {
         let mut input = reopen()?;
         while input.next_block()? && input.lines().all(&mut take) {}
         Ok(())
+    }
+}
+
+impl MapTask {
+    /// What this mapper can see of its file.
+    #[doc(hidden)]
+    pub fn source(&mut self) -> Result<Source<'_>> {
+        Ok(Source::of_head(self.split()?.head()))
     }
 }
 

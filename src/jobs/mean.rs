@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::CombinerOption;
-use super::reading::settle;
-use crate::driver::{Job, Run, Script, Variable};
-use crate::input::{ColumnOptions, Keyed, LayoutOptions};
+use super::reading::{common_names, settle_together};
+use crate::driver::{InputFile, Job, Run, Script, Variable};
+use crate::input::{ColumnOptions, Keyed, LayoutOptions, Source, typed};
 use crate::table::{MeanOptions, Stat};
 use crate::task::CombineOptions;
 
@@ -46,15 +46,30 @@ impl Job for Mean {
         Script::BuiltIn(include_str!("../../scripts/mean.sh"))
     }
 
-    /// The mean or, if that is not asked for, the first figure.
-    fn ranked_field(&self) -> Option<usize> {
-        Some(2 + self.map.mean.stat.iter().position(|&stat| stat == Stat::Mean).unwrap_or(0))
-    }
-
     fn prepare(&self, run: &mut Run) -> Result<()> {
-        let (columns, layout) = (self.map.columns.clone(), self.map.layout.clone());
-        settle(run, &self.map.layout, move |_, source| {
-            Ok(Keyed::of_numbers(&columns, &layout, source)?.proposal())
+        let MapOptions { columns, mean, layout, .. } = &self.map;
+        let key_fields = columns.key.as_ref().map_or(1, Vec::len);
+        run.variables.set("KEY_FIELDS", key_fields);
+        run.variables.set("NEEDS_ALL_VALUES", if mean.needs_all_values() { "true" } else { "" });
+        // --top ranks by the mean or, if that is not asked for, by the first figure.
+        let ranked = mean.stat.iter().position(|&stat| stat == Stat::Mean).unwrap_or(0);
+        run.variables.set("RANKED_FIELD", key_fields + 1 + ranked);
+
+        let (columns, options, stats) = (columns.clone(), layout.clone(), mean.stat.clone());
+        let propose = move |_: &InputFile, source: Source| {
+            let table = Keyed::of_numbers(&columns, &options, source)?;
+            Ok((table.proposal(), Some(table.key_names())))
+        };
+        settle_together(run, layout, propose, move |run, names| {
+            let mut names = common_names(run.inputs.iter().zip(names), false)?;
+            names.resize(key_fields, String::new());
+            if let [only] = &mut names[..]
+                && only.is_empty()
+            {
+                *only = "key".into();
+            }
+            run.result.name_cells(names.into_iter().chain(stats.iter().map(|&stat| typed(stat))));
+            Ok(())
         })
     }
 }

@@ -25,8 +25,22 @@ pub(super) fn settle(
     given: &LayoutOptions,
     propose: impl Fn(&InputFile, Source) -> Result<Proposal> + 'static,
 ) -> Result<()> {
+    settle_together(run, given, move |file, source| Ok((propose(file, source)?, ())), |_, _| Ok(()))
+}
+
+/// The same, for a job that must `conclude` something from what all the files have shown.
+pub(super) fn settle_together<Shown>(
+    run: &mut Run,
+    given: &LayoutOptions,
+    propose: impl Fn(&InputFile, Source) -> Result<(Proposal, Shown)> + 'static,
+    conclude: impl Fn(&mut Run, Vec<Shown>) -> Result<()> + 'static,
+) -> Result<()> {
     let skipped = given.skip_lines.unwrap_or(0);
-    let first = look(run, skipped, &propose, false)?;
+    let look = move |run: &mut Run, reads_all| {
+        let (proposals, shown) = look(run, skipped, &propose, reads_all)?.into_iter().unzip();
+        conclude(run, shown).map(|()| proposals)
+    };
+    let first: Vec<_> = look(run, false)?;
     let described =
         run.inputs.iter().zip(&first).filter(|(_, found)| !found.description.is_empty());
     let described = described.map(|(file, found)| (&file.name, &found.description)).collect_vec();
@@ -38,7 +52,7 @@ pub(super) fn settle(
         }
     }
     run.reconsider = Some(Box::new(move |run| {
-        let second = look(run, skipped, &propose, true)?;
+        let second = look(run, true)?;
         for ((file, first), second) in run.inputs.iter().zip(&first).zip(&second) {
             let new = second.options.iter().filter(|option| !first.options.contains(option));
             if first != second {
@@ -50,12 +64,34 @@ pub(super) fn settle(
     Ok(())
 }
 
-fn look(
+/// The names that some files give to their columns. Blank files have `None`, and a column without
+/// a name has an empty one. If the files' rows `are_mixed` whole, the files must agree.
+pub(super) fn common_names<'a>(
+    files: impl Iterator<Item = (&'a InputFile, Option<Vec<String>>)>,
+    are_mixed: bool,
+) -> Result<Vec<String>> {
+    let files = files.filter_map(|(file, names)| Some((&file.name, names?))).collect_vec();
+    let is_named = |names: &[String]| names.iter().any(|name| !name.is_empty());
+    let Some((first, common)) = files.iter().find_or_first(|(_, names)| is_named(names)) else {
+        return Ok(Vec::new());
+    };
+    let spelled = |names: &[String]| names.join("\t").to_lowercase();
+    for (other, names) in files.iter().filter(|_| are_mixed) {
+        ensure!(
+            names.len() == common.len() && (!is_named(names) || spelled(names) == spelled(common)),
+            "{first} has the columns {common:?} and {other} has {names:?}: list those to keep with \
+             --columns, or in a join with --left-columns and --right-columns"
+        );
+    }
+    Ok(common.clone())
+}
+
+fn look<Shown>(
     run: &mut Run,
     skipped: usize,
-    propose: &impl Fn(&InputFile, Source) -> Result<Proposal>,
+    propose: &impl Fn(&InputFile, Source) -> Result<(Proposal, Shown)>,
     reads_all: bool,
-) -> Result<Vec<Proposal>> {
+) -> Result<Vec<(Proposal, Shown)>> {
     let split_size = run.options.split_size.map_or(u64::MAX, u64::from);
     let skips_bad_records = run.options.read.skip_bad_records;
     let (mut proposals, mut needs_whole_files) = (Vec::new(), false);
@@ -65,7 +101,7 @@ fn look(
         let reads_all = reads_all && (!file.is_remote() || file.bytes()? <= LARGEST_REMOTE_FILE);
         let source =
             Source { head: Some(head), reopen: reads_all.then_some(&reopen), skips_bad_records };
-        let proposal = propose(file, source)?;
+        let (proposal, shown) = propose(file, source)?;
         // The first mapper always has the first line. Hadoop may halve even a small file, and a
         // line's end may take two bytes.
         let lines = proposal.unsplit_lines.saturating_sub(1);
@@ -75,7 +111,7 @@ fn look(
             .fold((0, 0), |(count, bytes), line| (count + 1, bytes + line.len() as u64 + 2));
         needs_whole_files |= count < lines || bytes > split_size.min(file.bytes()? / 2);
         let options = proposal.options.clone();
-        proposals.push(proposal);
+        proposals.push((proposal, shown));
         Ok(options)
     })?;
     run.keep_files_whole |= needs_whole_files;

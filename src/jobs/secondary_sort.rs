@@ -28,6 +28,7 @@ impl Job for SecondarySort {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        run.result.name_cells(["key", "time", "value"].map(String::from));
         let readings = self.options.readings.clone();
         settle(run, &self.options.readings.layout, move |_, source| {
             Ok(Keyed::of_readings(&readings, source)?.proposal())

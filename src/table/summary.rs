@@ -13,6 +13,11 @@ pub enum Stat {
     Min,
     Max,
     Mean,
+    Median,
+    /// The standard deviation of a sample
+    Stddev,
+    /// The number of different values
+    Distinct,
 }
 
 /// What the mapper of the mean emits.
@@ -37,6 +42,11 @@ pub struct MeanOptions {
 }
 
 impl MeanOptions {
+    /// Whether a sum, a count and a range are not enough.
+    pub fn needs_all_values(&self) -> bool {
+        self.stat.iter().any(|stat| matches!(stat, Stat::Median | Stat::Stddev | Stat::Distinct))
+    }
+
     /// Whether the least and the greatest value must be kept.
     pub fn needs_range(&self) -> bool {
         self.stat.contains(&Stat::Min) || self.stat.contains(&Stat::Max)

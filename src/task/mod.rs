@@ -38,6 +38,7 @@ pub(crate) mod options;
 mod output;
 mod own_sort;
 mod reducer;
+mod side;
 pub(crate) mod split;
 mod values;
 mod wiring;
@@ -55,8 +56,10 @@ pub(crate) use offsets::WithOffsets;
 pub(crate) use output::COUNTER_GROUP;
 pub use output::Output;
 pub use reducer::{ReduceTask, reducer};
+pub(crate) use side::side_lines;
 pub use split::Split;
 pub use values::Values;
+pub(crate) use wiring::reducer_count;
 pub use wiring::{Key, in_map_task};
 
 pub use crate::bytes::{Field, Padded, Parse, Text, TextList, TextMap};

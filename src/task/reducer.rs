@@ -1,5 +1,7 @@
 //! The reduce loop.
 
+use std::num::NonZeroUsize;
+
 use anyhow::{Context, Result, ensure};
 
 use super::bad_records::BadRecords;
@@ -16,8 +18,8 @@ pub fn reducer<Options: clap::Args>(
     body: impl FnOnce(Options, &mut ReduceTask) -> Result<()>,
 ) {
     let run = || {
-        let (options, read) = options::parse(about, Vec::new())?;
-        let mut task = ReduceTask { read, out: Output::stdout()? };
+        let (WithKeyFields { options, key_fields }, read) = options::parse(about, Vec::new())?;
+        let mut task = ReduceTask { read, key_fields: key_fields.get(), out: Output::stdout()? };
         body(options, &mut task)?;
         combiner::check_all_flushed()?;
         task.out.finish();
@@ -26,21 +28,36 @@ pub fn reducer<Options: clap::Args>(
     run().unwrap_or_else(|error| fail(error));
 }
 
+#[derive(clap::Args)]
+struct WithKeyFields<Options: clap::Args> {
+    #[command(flatten)]
+    options: Options,
+    /// How many fields the key has, for a reducer that takes any key
+    #[arg(long, value_name = "N", default_value = "1")]
+    key_fields: NonZeroUsize,
+}
+
 /// A reducer's input and output. Run one of its loops, once.
 pub struct ReduceTask {
     read: options::ReadOptions,
+    key_fields: usize,
     out: Output,
 }
 
 impl ReduceTask {
-    /// Runs `reduce` once for each key, in byte order. The key is the first field. Values that
-    /// `reduce` leaves unread are passed over, and an error from it ends the task.
+    /// Runs `reduce` once for each key, in byte order. The key is the first field, or as many
+    /// as `--key-fields` says. Values that `reduce` leaves unread are passed over, and an error from it ends the task.
     #[inline]
     pub fn each_group(
         &mut self,
         reduce: impl FnMut(Text, &mut Values, &mut Output) -> Result<()>,
     ) -> Result<()> {
-        self.each_group_by(Key::fields(1), reduce)
+        self.each_group_by(Key::fields(self.key_fields), reduce)
+    }
+
+    /// The value of `--key-fields`.
+    pub fn key_fields(&self) -> usize {
+        self.key_fields
     }
 
     /// The same for any [`Key`]. The library sorts the records if the job does not.

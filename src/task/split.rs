@@ -12,10 +12,10 @@ pub struct Split<'a> {
     pub(crate) input: &'a Input,
 }
 
-impl Split<'_> {
+impl<'a> Split<'a> {
     /// The first lines of the file (about 256 KiB of them), from which a header or a separator
     /// can be told. `None` in a later split, which must be told by an option instead.
-    pub fn head(&self) -> Option<&[u8]> {
+    pub fn head(&self) -> Option<&'a [u8]> {
         (start() == 0).then(|| self.input.block())
     }
 

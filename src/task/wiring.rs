@@ -13,6 +13,9 @@ pub struct Key {
 }
 
 impl Key {
+    /// The whole line is the key, since no line has as many fields.
+    pub const WHOLE_LINE: Self = Self::fields(1_000_000);
+
     /// A key of `count` fields: one `reduce` call for each distinct key.
     pub const fn fields(count: usize) -> Self {
         Self { sorted: count, grouped: count, partitioned: count }
@@ -53,6 +56,11 @@ pub(super) fn in_task() -> bool {
 /// Whether this is a mapper, or a combiner beside one, and so sees only a part of each key's records.
 pub fn in_map_task() -> bool {
     JobSettings::of_this_process().is_map_task()
+}
+
+/// How many reducers this task's job has; one in a bare pipe.
+pub(crate) fn reducer_count() -> usize {
+    JobSettings::of_this_process().number("mapreduce_job_reduces").unwrap_or(1).max(1)
 }
 
 /// The job's settings, as Hadoop passes them to a task.

@@ -53,7 +53,9 @@ impl Engine for Pipe {
             let is_property = ["D", "jobconf"].contains(&flag);
             let setting = if is_property { value.to_owned() } else { format!("-{flag}") };
             let name = setting.split_inclusive('=').next().unwrap_or_default();
+            // A pipe adds no TAB in any case.
             let is_refused = !name.contains("split.minsize")
+                && !setting.ends_with(".output=keyonlytext")
                 && UNSUPPORTED.iter().any(|part| name.contains(part));
             ensure!(!is_refused, "the pipe engine cannot follow {setting}; use --engine local");
         }

@@ -12,7 +12,7 @@ use serde::de::{Deserialize, Deserializer, Visitor};
 use serde_json::value::RawValue;
 
 use crate::bytes::scan::{run_in_window, shared_in_window};
-use crate::task::Text;
+use crate::task::{Text, fatal};
 
 /// The fields of objects that lie deeper are not listed, but can still be named.
 const LISTED_DEPTH: usize = 6;
@@ -20,6 +20,8 @@ const LISTED_DEPTH: usize = 6;
 /// Takes the values at some paths, such as `user.name`, from each line.
 pub struct Json {
     paths: Vec<String>,
+    /// For a job that takes whole rows, and must lose no field.
+    pub refuses_other_fields: bool,
     /// The latest line that serde_json has read.
     model: Vec<Piece>,
 }
@@ -34,7 +36,7 @@ struct Piece {
 
 impl Json {
     pub fn new(paths: Vec<String>) -> Self {
-        Self { paths, model: Vec::new() }
+        Self { paths, refuses_other_fields: false, model: Vec::new() }
     }
 
     /// Sets `spans` to the value of each path, and returns the text that they lie in.
@@ -67,6 +69,11 @@ impl Json {
         };
         each_value(object, "", &leads_on, &mut |path, value| {
             let start = value.as_ptr() as usize - object.as_ptr() as usize;
+            if self.refuses_other_fields && !self.paths.iter().any(|wanted| wanted == path) {
+                return Err(fatal(format!(
+                    "the first objects have no field {path:?}: list all the fields with --columns"
+                )));
+            }
             let mut paths = 0;
             for wanted in self.paths.iter().positions(|wanted| wanted == path) {
                 let first = decoded.len();

@@ -1,25 +1,30 @@
-//! A row as a key and a number, or as a key, a time and a value.
+//! A row as a key and a number, as a key, a time and a value, or as a key and its other cells.
 
+mod cells;
 mod each_row;
+mod order;
 mod picker;
 mod records;
+mod selection;
 mod totals;
 
 use anyhow::{Result, ensure};
 
 use super::layout::{Kind, Layout, Want};
-use super::options::typed;
 use super::propose::{Sample, check_first_line, head_lines};
 use super::values::{PossibleOrders, Spellings};
-use super::{Column, DateOrder, LayoutOptions, Proposal, Separator, Source, TimeOptions};
-use picker::Picker;
+use super::{Column, DateOrder, LayoutOptions, Proposal, Rows, Separator, Source, TimeOptions};
+pub(crate) use cells::TableRows;
+pub use cells::{Cells, TableRow};
+pub use order::{Order, OrderOptions, SortableRow};
+pub use selection::{RowOptions, Selection};
 
 /// The key and the value of each row.
 #[derive(clap::Args, Clone, Debug, Default)]
 pub struct ColumnOptions {
-    /// The column to group by: a number from 1, a name, or characters such as c16-19 [default: 1]
-    #[arg(long, value_name = "COL")]
-    pub key: Option<Column>,
+    /// The column to group by: a number from 1, a name, or characters such as c16-19; the mean takes several [default: 1]
+    #[arg(long, value_name = "COL", value_parser = column_list)]
+    pub key: Option<::std::vec::Vec<Column>>,
 
     /// Take all rows as one group, called `all`
     #[arg(long, conflicts_with = "key")]
@@ -90,6 +95,7 @@ impl Keyed {
     /// For a key, a time in one column or more, and a value of any kind.
     pub fn of_readings(readings: &ReadingOptions, source: Source) -> Result<Self> {
         let ReadingOptions { columns, time: times, dates, layout: options } = readings;
+        ensure!(columns.key.iter().flatten().count() < 2, "the key of readings is one column");
         let first = 2 - usize::from(columns.no_key);
         let time = |given| Want::new("time", given, first, Kind::Time(dates.clone()));
         let mut wants: Vec<_> = times.iter().flatten().map(Some).map(time).collect();
@@ -105,7 +111,8 @@ impl Keyed {
         );
         keyed.date_order = dates.date_order;
         if dates.date_order.is_none() && !options.are_complete() {
-            keyed.date_order = keyed.find_date_order(source)?;
+            keyed.date_order =
+                find_date_order(&keyed.layout, &keyed.layout.cells_of("time"), source)?;
         }
         Ok(keyed)
     }
@@ -122,7 +129,9 @@ impl Keyed {
         let has_no_first_column =
             matches!(wants[0].column, Column::Number(1) | Column::Characters(..));
         if !columns.no_key && (columns.key.is_some() || !has_no_first_column) {
-            wants.insert(0, Want::new("key", columns.key.as_ref(), 1, Kind::Key));
+            let key = |given| Want::new("key", given, 1, Kind::Key);
+            wants.splice(..0, columns.key.iter().flatten().map(Some).map(key));
+            wants.splice(..0, columns.key.is_none().then(|| key(None)));
         }
         if source.head.is_none() || options.are_complete() {
             return Ok(keyed(Layout::stated(options, wants)?, false));
@@ -155,20 +164,10 @@ impl Keyed {
         self.layout.wants[0].option == "key"
     }
 
-    /// Looks for a date, such as 13/01/2024, that shows how the others are meant.
-    fn find_date_order(&self, source: Source) -> Result<Option<DateOrder>> {
-        let (mut picker, mut orders) =
-            (Picker::<3>::new(self.clone(), true), PossibleOrders::new());
-        let (mut times, mut matters) = (0, false);
-        source.scan(|line| {
-            // A bad row is the mapper's to report.
-            if let Ok(Some([_, time, _])) = picker.pick(line) {
-                matters |= orders.narrow(&time);
-                times += usize::from(!time.is_empty());
-            }
-            orders.only().is_none() && (matters || times < 1000)
-        })?;
-        Ok(orders.only())
+    /// What the file calls the columns of the key; empty for those that it does not name.
+    pub fn key_names(&self) -> Vec<String> {
+        let keys = self.layout.wants.iter().filter(|want| want.option == "key");
+        keys.map(|want| self.layout.name_of(&want.column).unwrap_or_default()).collect()
     }
 
     pub fn proposal(&self) -> Proposal {
@@ -177,10 +176,27 @@ impl Keyed {
         options.extend((!self.has_key()).then(|| "--no-key".to_owned()));
         let has_number = self.layout.wants.len() == 1;
         options.extend((has_number && !self.doubts_totals).then(|| "--keep-totals".to_owned()));
-        options.extend(self.date_order.map(|order| format!("--date-order={}", typed(order))));
+        options.extend(self.date_order.map(DateOrder::as_option));
         if self.is_empty {
             proposal.description.clear();
         }
         proposal
     }
+}
+
+/// Looks for a date, such as 13/01/2024, that shows how the others in these `cells` are meant.
+fn find_date_order(layout: &Layout, cells: &[usize], source: Source) -> Result<Option<DateOrder>> {
+    let (mut rows, mut orders) = (Rows::new(layout.clone(), true), PossibleOrders::new());
+    let (mut times, mut matters) = (0, false);
+    source.scan(|line| {
+        // A bad row is the mapper's to report.
+        if let Ok(Some(row)) = rows.cut(line) {
+            let time =
+                bstr::join(" ", cells.iter().map(|&at| row.get(at).unwrap_or_default().bytes()));
+            matters |= orders.narrow(&time);
+            times += usize::from(!time.trim_ascii().is_empty());
+        }
+        orders.only().is_none() && (matters || times < 1000)
+    })?;
+    Ok(orders.only())
 }

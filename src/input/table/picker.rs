@@ -25,7 +25,7 @@ pub(super) type Spans<const N: usize> = [[u16; 2]; N];
 /// Picks `N` fields from each row, fit to be written into a record.
 pub(super) struct Picker<const N: usize> {
     pub rows: Rows,
-    /// The columns of each field: none for an absent key, several for a date and a time.
+    /// The columns of each field: none for an absent key, several for a wide key or a time.
     columns: [Vec<usize>; N],
     /// The same, if no field has several; an absent key borrows the value's.
     single_columns: Option<[usize; N]>,
@@ -47,7 +47,7 @@ impl<const N: usize> Picker<N> {
             _ => &times,
         };
         let columns = std::array::from_fn(|index| field(index).to_vec());
-        let single_columns = (times.len() <= 1)
+        let single_columns = (times.len() <= 1 && key.len() <= 1)
             .then(|| std::array::from_fn(|index| *field(index).first().unwrap_or(&value[0])));
         let (ahead, ends, rewritten) = Default::default();
         Self {
@@ -180,7 +180,12 @@ impl<const N: usize> Picker<N> {
 
 /// Lists the ends of the cells of the block's usual rows, and tells whether any has quotes.
 #[inline(always)]
-fn cell_ends<S: Simd>(simd: S, syntax: quick::Syntax, block: &Input, ends: &mut Vec<u32>) -> bool {
+pub(super) fn cell_ends<S: Simd>(
+    simd: S,
+    syntax: quick::Syntax,
+    block: &Input,
+    ends: &mut Vec<u32>,
+) -> bool {
     ends.clear();
     let rows = Text::within(block.block(), 0..block.block().len() - 1);
     if let Some(has_quotes) = quick::cell_ends(simd, syntax, rows, 0, ends) {
@@ -192,8 +197,17 @@ fn cell_ends<S: Simd>(simd: S, syntax: quick::Syntax, block: &Input, ends: &mut 
     true
 }
 
-/// Joins the cells of each field with spaces. TABs and line breaks would end the field, so they
-/// become their visible symbols.
+/// A TAB or a line break would end the field, so it becomes its visible symbol.
+#[inline(always)]
+pub(super) fn write_with_symbols(cell: Text, may_hold_breaks: bool, buffer: &mut Vec<u8>) {
+    if may_hold_breaks && cell.position(b'\t').or(cell.position(b'\n')).is_some() {
+        buffer.extend(cell.replace("\t", "␉").replace("\n", "␊"));
+    } else {
+        cell.write(buffer);
+    }
+}
+
+/// Joins the cells of the key with TABs, and those of a time with spaces.
 #[inline]
 fn rewrite<'a, const N: usize>(
     row: Row,
@@ -202,25 +216,19 @@ fn rewrite<'a, const N: usize>(
 ) -> Result<[Text<'a>; N]> {
     buffer.clear();
     let mut spans: [Range<usize>; N] = [const { 0..0 }; N];
-    for (span, columns) in spans.iter_mut().zip(columns) {
-        let start = buffer.len();
+    for (field, (span, columns)) in spans.iter_mut().zip(columns).enumerate() {
+        let (start, is_key) = (buffer.len(), field == 0);
         if columns.is_empty() {
             whole_table().write(buffer);
         }
-        for &column in columns {
+        for (part, &column) in columns.iter().enumerate() {
             let cell = row.cell(column)?;
-            if cell.is_empty() {
+            if cell.is_empty() && !is_key {
                 buffer.truncate(start);
                 break;
             }
-            if buffer.len() > start {
-                buffer.push(b' ');
-            }
-            if row.may_hold_breaks && cell.position(b'\t').or(cell.position(b'\n')).is_some() {
-                buffer.extend(cell.replace("\t", "␉").replace("\n", "␊"));
-            } else {
-                cell.write(buffer);
-            }
+            buffer.extend((part > 0).then_some(if is_key { b'\t' } else { b' ' }));
+            write_with_symbols(cell, row.may_hold_breaks, buffer);
         }
         *span = start..buffer.len();
     }

@@ -186,12 +186,8 @@ impl Readings {
         };
         let Self { missing, style, .. } = self;
         // A number that marks a missing value, such as 0, may well be a real time.
-        let is_named = || {
-            (missing.has_word(time) && !is_number(&time))
-                || missing.has_word(value)
-                || (missing.has_numbers()
-                    && style.read(value).is_ok_and(|value| missing.has_number(&value)))
-        };
+        let is_named =
+            || missing.has_word(time) && !is_number(&time) || missing.holds(value, *style);
         if time.is_empty() || (!missing.is_default() && is_named()) {
             missing.rows += 1;
             return Ok(None);

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, AddAssign};
+use std::ops::{Add, AddAssign, Mul, Sub};
 
 use anyhow::{Context, Result, ensure};
 use num_bigint::{BigInt, BigUint, Sign};
@@ -80,6 +80,17 @@ impl Decimal {
         let denominator = BigUint::from(10u8).pow(self.scale()) * divisor;
         let size = nearest_f64(self.big_units(self.scale()).magnitude(), &denominator);
         if self.is_negative() { -size } else { size }
+    }
+
+    /// The floating-point number nearest to the square root of its size over both `divisors`.
+    pub fn root_of_quotient(&self, divisors: [u64; 2]) -> f64 {
+        let denominator = BigUint::from(10u8).pow(self.scale()) * divisors[0] * divisors[1];
+        // The root gets more bits than a float has, and a last one that tells if any were lost.
+        let bits = denominator.bits() + 64;
+        let numerator = self.big_units(self.scale()).magnitude() << (2 * bits);
+        let root = (&numerator / &denominator).sqrt();
+        let is_inexact = &root * &root * denominator != numerator;
+        nearest_f64(&(root * 2u8 + u8::from(is_inexact)), &(BigUint::from(2u8) << bits))
     }
 
     /// Writes it without its sign.
@@ -264,6 +275,31 @@ impl Add for &Decimal {
         let mut sum = self.clone();
         sum += other;
         sum
+    }
+}
+
+impl Mul for &Decimal {
+    type Output = Decimal;
+
+    #[inline]
+    #[expect(clippy::suspicious_arithmetic_impl, reason = "the scales of a product add up")]
+    fn mul(self, other: Self) -> Decimal {
+        let scale = self.scale() + other.scale();
+        match self.to_i64_units().zip(other.to_i64_units()) {
+            Some(((a, _), (b, _))) => Decimal::new(i128::from(a) * i128::from(b), scale),
+            None => Decimal::from_big(
+                self.big_units(self.scale()) * other.big_units(other.scale()),
+                scale,
+            ),
+        }
+    }
+}
+
+impl Sub for &Decimal {
+    type Output = Decimal;
+
+    fn sub(self, other: Self) -> Decimal {
+        self.add(&other.mul(&Decimal::from(-1)))
     }
 }
 

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 
-use super::Decimal;
 use super::number::is_number;
+use super::{Decimal, NumberStyle};
 use crate::task::{Output, Text};
 
 const COUNTER: &str = "rows with a missing value";
@@ -61,6 +61,13 @@ impl Missing {
     #[inline]
     pub fn has_number(&self, number: &Decimal) -> bool {
         self.numbers.contains(number)
+    }
+
+    /// Whether a cell is one of the words or one of the numbers.
+    #[inline(never)]
+    pub fn holds(&self, cell: Text, numbers: NumberStyle) -> bool {
+        self.has_word(cell)
+            || self.has_numbers() && numbers.read(cell).is_ok_and(|value| self.has_number(&value))
     }
 
     pub fn report(&self, out: &mut Output) {

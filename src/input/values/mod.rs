@@ -5,6 +5,7 @@ mod decimal;
 mod digits;
 mod missing;
 mod number;
+mod sortable;
 mod time;
 
 pub use date::DateOrder;
@@ -14,5 +15,8 @@ pub(super) use digits::Short;
 pub(super) use missing::{Missing, Spellings};
 pub use number::DecimalMark;
 pub(super) use number::{NumberStyle, is_number};
-pub(super) use time::PossibleOrders;
+pub use sortable::Sortable;
+pub(crate) use sortable::without_symbols;
+pub(super) use sortable::{write_sortable, write_sortable_text};
+pub(super) use time::{PossibleOrders, TimeKind, meaning};
 pub use time::{Time, TimeOptions, Timeline};

@@ -1,9 +1,7 @@
 //! Times, spelled so that their byte order is their order in time.
 //!
-//! A number becomes a letter that counts its whole digits, then those digits: 9 is `a9` and 10.5 is
-//! `b10.5`. A negative one counts down from `Z` and has its digits taken from nine: -10.5 is
-//! `Y89.4~`. A date is a mark and its seconds since 1970. Unless the time was written as just those
-//! digits, a space and the time as given follow.
+//! A number has its [sortable spelling](super::sortable). A date is a mark and its seconds since
+//! 1970. Unless the time was written as just those digits, a space and the time as given follow.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
@@ -12,11 +10,9 @@ use jiff::tz::TimeZone;
 
 use super::date::{Clock, DateOrder, Day, MOST_DECIMALS, Moment, Zone};
 use super::digits::is_plain_digits;
-use super::{Decimal, NumberStyle};
+use super::{Decimal, NumberStyle, is_number, write_sortable};
 use crate::task::{Field, Text};
 
-/// Longer numbers have the last letter, and their length in three digits.
-const LETTERS: usize = 26;
 const EPOCH: Date = civil::date(1970, 1, 1);
 
 /// How dates are read where they do not say.
@@ -43,6 +39,25 @@ impl TimeOptions {
             None => Moment::parse(cell).is_some(),
         }
     }
+
+    /// The kind of time that `cell` is, or would be if its order, zone or decimal mark were known.
+    pub(crate) fn kind_of(&self, cell: Text) -> Option<TimeKind> {
+        match meaning(cell, NumberStyle::new(None, false), self) {
+            Ok((kind, _)) => Some(kind),
+            Err(_) if is_number(&cell) => Some(TimeKind::Number),
+            Err(_) if !self.is_time(&cell) => None,
+            Err(_) if self.time_zone.is_some() || Moment::parse(&cell)?.zone.is_some() => {
+                Some(TimeKind::Instant)
+            }
+            Err(_) => Some(TimeKind::LocalDate),
+        }
+    }
+}
+
+impl DateOrder {
+    pub(crate) fn as_option(self) -> String {
+        format!("--date-order={self:?}").to_lowercase()
+    }
 }
 
 fn zone(name: &str) -> Result<TimeZone> {
@@ -52,14 +67,14 @@ fn zone(name: &str) -> Result<TimeZone> {
 /// What a time is. Times of different kinds have no order.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(u8)]
-enum Kind {
+pub enum TimeKind {
     Number,
     TimeOfDay = b':',
     Instant = b'=',
     LocalDate = b'@',
 }
 
-impl Kind {
+impl TimeKind {
     #[inline]
     fn of(sortable: Text) -> Self {
         match sortable.first() {
@@ -75,7 +90,7 @@ impl Kind {
 pub struct Time<'a> {
     given: Text<'a>,
     /// `None` for plain digits, which need no more work.
-    meaning: Option<(Kind, Decimal)>,
+    meaning: Option<(TimeKind, Decimal)>,
 }
 
 impl<'a> Time<'a> {
@@ -98,8 +113,13 @@ impl<'a> Time<'a> {
     }
 }
 
+/// The kind of a time, and the number by which those of that kind are ordered.
 #[inline]
-fn meaning(given: Text, numbers: NumberStyle, options: &TimeOptions) -> Result<(Kind, Decimal)> {
+pub fn meaning(
+    given: Text,
+    numbers: NumberStyle,
+    options: &TimeOptions,
+) -> Result<(TimeKind, Decimal)> {
     let moment = if let Some(format) = &options.time_format {
         let moment = Moment::with_format(&given, format);
         Some(
@@ -107,28 +127,28 @@ fn meaning(given: Text, numbers: NumberStyle, options: &TimeOptions) -> Result<(
                 .map_err(|why| anyhow!("{given:?} does not fit --time-format {format}: {why}"))?,
         )
     } else if let Some(number) = numbers.read_short(given) {
-        return Ok((Kind::Number, number));
+        return Ok((TimeKind::Number, number));
     } else {
         Moment::parse(&given)
     };
     let Some(Moment { day, clock, zone }) = moment else {
-        return numbers.read(given).map(|number| (Kind::Number, number)).map_err(|error| {
+        return numbers.read(given).map(|number| (TimeKind::Number, number)).map_err(|error| {
             let unknown = "is not a number, a date or a time; --time-format reads other forms";
-            if super::number::is_number(&given) { error } else { anyhow!("{given:?} {unknown}") }
+            if is_number(&given) { error } else { anyhow!("{given:?} {unknown}") }
         });
     };
     let date = day.map(|day| settled(day, options.date_order, given)).transpose()?;
     let (kind, offset) = match (date, zone, options.time_zone.as_ref()) {
-        (None, ..) => (Kind::TimeOfDay, 0),
-        (_, Some(Zone::Offset(offset)), _) => (Kind::Instant, offset),
+        (None, ..) => (TimeKind::TimeOfDay, 0),
+        (_, Some(Zone::Offset(offset)), _) => (TimeKind::Instant, offset),
         (Some(date), Some(Zone::Named(name)), zone) => (
-            Kind::Instant,
+            TimeKind::Instant,
             offset_by_name(str::from_utf8(name)?, zone, local(date, clock)?, given)?,
         ),
         (Some(date), None, Some(zone)) => {
-            (Kind::Instant, offset_in(zone, local(date, clock)?, given)?)
+            (TimeKind::Instant, offset_in(zone, local(date, clock)?, given)?)
         }
-        (_, None, None) => (Kind::LocalDate, 0),
+        (_, None, None) => (TimeKind::LocalDate, 0),
     };
     let midnight = date.map_or(0, |date| date.duration_since(EPOCH).as_secs());
     let seconds = i128::from(midnight + i64::from(clock.seconds) - i64::from(offset));
@@ -212,44 +232,25 @@ impl Field for Time<'_> {
     }
 }
 
-fn write_respelled(kind: Kind, number: &Decimal, given: Text, line: &mut Vec<u8>) {
-    if kind != Kind::Number {
+fn write_respelled(kind: TimeKind, number: &Decimal, given: Text, line: &mut Vec<u8>) {
+    if kind != TimeKind::Number {
         line.push(kind as u8);
     }
     let start = line.len();
-    write_sortable(number, line);
-    if !(kind == Kind::Number && matches!(line[start], b'a'..=b'y') && line[start + 1..] == *given)
+    write_sortable(number, false, line);
+    if !(kind == TimeKind::Number
+        && matches!(line[start], b'a'..=b'y')
+        && line[start + 1..] == *given)
     {
         line.push(b' ');
         given.write(line);
     }
 }
 
-fn write_sortable(number: &Decimal, line: &mut Vec<u8>) {
-    let start = line.len();
-    line.push(0);
-    number.write_size(line);
-    let whole_digits = line[start + 1..].iter().take_while(|&&byte| byte != b'.').count();
-    let letter = whole_digits.min(LETTERS) as u8 - 1;
-    if whole_digits >= LETTERS {
-        line.splice(start + 1..start + 1, format!("{whole_digits:03}").into_bytes());
-    }
-    if !number.is_negative() {
-        line[start] = b'a' + letter;
-        return;
-    }
-    line[start] = b'Z' - letter;
-    for digit in line[start + 1..].iter_mut().filter(|byte| **byte != b'.') {
-        *digit = b'9' - (*digit - b'0');
-    }
-    // It sorts after every digit, so that -1 follows -1.5.
-    line.push(b'~');
-}
-
 /// Turns one key's readings, in their order, back into what the user gave.
 #[derive(Default)]
 pub struct Timeline {
-    first: Option<(Kind, String)>,
+    first: Option<(TimeKind, String)>,
 }
 
 impl Timeline {
@@ -269,7 +270,7 @@ impl Timeline {
         let is_padded =
             reading.ends_with(b"\t") && reading.position(b'\t') != Some(reading.len() - 1);
         let given = reading.slice(start..reading.len() - usize::from(is_padded));
-        let kind = Kind::of(reading);
+        let kind = TimeKind::of(reading);
         if self.first.as_ref().is_none_or(|(first, _)| *first != kind) {
             self.start(kind, given.detached().first_fields(1))?;
         }
@@ -277,12 +278,12 @@ impl Timeline {
     }
 
     #[inline(never)]
-    fn start(&mut self, kind: Kind, given: Text) -> Result<()> {
+    fn start(&mut self, kind: TimeKind, given: Text) -> Result<()> {
         let Some((earlier_kind, earlier)) = self.first.replace((kind, given.to_string())) else {
             return Ok(());
         };
         ensure!(
-            (earlier_kind, kind) != (Kind::Instant, Kind::LocalDate),
+            (earlier_kind, kind) != (TimeKind::Instant, TimeKind::LocalDate),
             "{earlier:?} has an offset and {given:?} has none; give --time-zone for those without"
         );
         bail!("{earlier:?} and {given:?} have no order: numbers, dates and times of day do not mix")

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::fs::{FileSystem, literal, remove};
-use crate::driver::destination::{self, Destination};
+use crate::driver::destination::{self, Destination, ResultShape};
 use crate::driver::inputs::InputFile;
 use crate::driver::interrupt;
 use crate::driver::options::JobOptions;
@@ -104,7 +104,7 @@ impl Destination for RemoteFolder {
     }
 
     /// Brings the result beside its place, then renames it there.
-    fn deliver(&self, step: &str, plan: &Plan) -> Result<()> {
+    fn deliver(&self, step: &str, plan: &Plan, _: &ResultShape) -> Result<()> {
         let unique = plan.work.file_name().unwrap_or_default().display();
         let beside = format!("{}.{unique}", self.parent);
         let (new, old) = (format!("{beside}/{}", self.name), format!("{beside}/{}.old", self.name));

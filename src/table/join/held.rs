@@ -1,0 +1,94 @@
+//! The rows of one key that a reducer must hold.
+
+use std::fs::File;
+use std::io::{Seek, Write};
+
+use anyhow::{Context, Result};
+
+use crate::task::{Field, Input, Text};
+
+/// Few keys have more, and reading them again costs no more than writing their pairs.
+const MOST_BYTES_IN_MEMORY: usize = if cfg!(test) { 100 } else { 8 << 20 };
+
+/// A list of rows that moves to a nameless file as it grows, so that any key fits.
+#[derive(Default)]
+pub struct HeldRows {
+    /// The latest rows, each with a line feed.
+    latest: Vec<u8>,
+    earlier: Option<File>,
+}
+
+impl HeldRows {
+    /// Drops the rows.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.latest.clear();
+        self.earlier = None;
+    }
+
+    /// Whether it holds no row.
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.latest.is_empty()
+    }
+
+    /// Adds a copy of `row`. All are added before any is read.
+    #[inline(always)]
+    pub fn push(&mut self, row: Text) -> Result<()> {
+        if self.latest.len() > MOST_BYTES_IN_MEMORY {
+            self.spill().context("writing the rows of a frequent key to a temporary file")?;
+        }
+        row.write(&mut self.latest);
+        self.latest.push(b'\n');
+        Ok(())
+    }
+
+    #[cold]
+    fn spill(&mut self) -> Result<()> {
+        let file = match &mut self.earlier {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        file.write_all(&self.latest)?;
+        self.latest.clear();
+        Ok(())
+    }
+
+    /// Hands each row to `take`.
+    #[inline(always)]
+    pub fn each(&self, mut take: impl FnMut(Text)) -> Result<()> {
+        if let Some(file) = &self.earlier {
+            each_in_file(file, &mut take)?;
+        }
+        if let Some(rows) = self.latest.len().checked_sub(1) {
+            Text::within(&self.latest, 0..rows).split(b'\n').for_each(take);
+        }
+        Ok(())
+    }
+}
+
+#[cold]
+fn each_in_file(mut file: &File, take: &mut dyn FnMut(Text)) -> Result<()> {
+    file.rewind()?;
+    let mut rows = Input::verbatim(file.try_clone()?);
+    while rows.next_block()? {
+        rows.lines().for_each(&mut *take);
+    }
+    Ok(())
+}
+
+#[test]
+fn rows_that_outgrow_the_memory_come_back_as_often_as_they_are_asked_for() {
+    let mut held = HeldRows::default();
+    for count in [500, 0, 3] {
+        let rows = Vec::from_iter((0..count).map(|row| "ab\t".repeat(row % 4)));
+        held.clear();
+        rows.iter().for_each(|row| held.push(row.into()).unwrap());
+        assert!(held.latest.len() < 2 * MOST_BYTES_IN_MEMORY && held.is_empty() == (count == 0));
+        for _ in 0..2 {
+            let mut found = Vec::new();
+            held.each(|row| found.push(row.to_string())).unwrap();
+            assert_eq!(found, rows);
+        }
+    }
+}
