@@ -14,6 +14,8 @@ use super::{Column, DecimalMark, LayoutOptions, Proposal, Separator, Width};
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
     Text,
+    /// Anything, to be passed on as it is.
+    Any,
     /// Names that may come again in other rows: keys, ids and nodes.
     Key,
     Number,
@@ -26,12 +28,12 @@ pub(super) enum Kind {
 impl Kind {
     /// Whether a cell's spelling tells data from a header.
     pub fn is_typed(&self) -> bool {
-        !matches!(self, Self::Text | Self::Key)
+        !matches!(self, Self::Text | Self::Any | Self::Key)
     }
 
     pub fn fits(&self, cell: &[u8]) -> bool {
         match self {
-            Self::Text | Self::Key => true,
+            Self::Text | Self::Any | Self::Key => true,
             Self::Number | Self::NodeNumber => is_number(cell),
             Self::Time(options) => is_number(cell) || options.is_time(cell),
         }

@@ -96,7 +96,8 @@ fn is_data(layout: &Layout, ignored: &Ignored, whole: Text, row: Row) -> Result<
             cell.is_some_and(|cell| !is_remark || want.kind.fits(&cell))
         });
         let is_typed = layout.wants.iter().any(|want| want.kind.is_typed());
-        let is_prose = is_remark && (!is_typed || separator == Separator::Spaces);
+        let is_prose =
+            is_remark && (!is_typed && row.reach() < 2 || separator == Separator::Spaces);
         return Ok(has_width && fits && !is_prose);
     }
     if !has_width {

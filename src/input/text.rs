@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::layout::{Kind, Layout, Want};
-use super::propose::{Sample, head_lines, is_json_lines, position, refuse_json_array};
+use super::propose::{Sample, head_lines, is_json_lines, position, refuse_other_json};
 use super::{Column, LayoutOptions, Proposal, Row, Rows, Separator, Source};
 use crate::task::{Field, MapTask, Output, Padded, Text};
 
@@ -48,7 +48,7 @@ impl TextColumns {
             false => !is_json_lines(source.head_lines()),
         };
         if !self.describe_a_table() {
-            refuse_json_array(&Vec::from_iter(source.head_lines().take(5)))?;
+            refuse_other_json(&Vec::from_iter(source.head_lines().take(5)))?;
         }
         if is_plain || source.head.is_some_and(|head| head.trim_ascii().is_empty()) {
             return Ok(None);

@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use bstr::ByteSlice;
 use itertools::Itertools;
 use serde::de::{Deserialize, Deserializer, Visitor};
 use serde_json::value::RawValue;
 
 use crate::bytes::scan::{run_in_window, shared_in_window};
+use crate::input::layout::{Kind, Want};
 use crate::task::{Text, fatal};
 
 /// The fields of objects that lie deeper are not listed, but can still be named.
@@ -20,6 +21,7 @@ const LISTED_DEPTH: usize = 6;
 /// Takes the values at some paths, such as `user.name`, from each line.
 pub struct Json {
     paths: Vec<String>,
+    kinds: Vec<Kind>,
     /// For a job that takes whole rows, and must lose no field.
     pub refuses_other_fields: bool,
     /// The latest line that serde_json has read.
@@ -35,8 +37,10 @@ struct Piece {
 }
 
 impl Json {
-    pub fn new(paths: Vec<String>) -> Self {
-        Self { paths, refuses_other_fields: false, model: Vec::new() }
+    pub fn new(wants: &[Want]) -> Self {
+        let (paths, kinds) =
+            wants.iter().map(|it| (it.column.to_string(), it.kind.clone())).unzip();
+        Self { paths, kinds, refuses_other_fields: false, model: Vec::new() }
     }
 
     /// Sets `spans` to the value of each path, and returns the text that they lie in.
@@ -71,13 +75,14 @@ impl Json {
             let start = value.as_ptr() as usize - object.as_ptr() as usize;
             if self.refuses_other_fields && !self.paths.iter().any(|wanted| wanted == path) {
                 return Err(fatal(format!(
-                    "the first objects have no field {path:?}: list all the fields with --columns"
+                    "the first objects have no field {path:?}: list all the fields with --columns, or name a weight with --weight"
                 )));
             }
             let mut paths = 0;
             for wanted in self.paths.iter().positions(|wanted| wanted == path) {
                 let first = decoded.len();
-                decode(value, decoded).with_context(|| format!("the field {path:?}"))?;
+                decode(value, &self.kinds[wanted], decoded)
+                    .with_context(|| format!("the field {path:?}"))?;
                 spans[wanted] = first..decoded.len();
                 paths |= 1_u64.unbounded_shl(wanted as u32);
             }
@@ -165,8 +170,9 @@ fn each_value<'a>(
     leads_on: &dyn Fn(&str) -> bool,
     take: &mut dyn FnMut(&str, &'a str) -> Result<()>,
 ) -> Result<()> {
-    let members: BTreeMap<Lossy, &RawValue> = serde_json::from_str(object)
-        .map_err(|error| anyhow!("this is no JSON object on one line ({error})"))?;
+    let members: BTreeMap<Lossy, &RawValue> = serde_json::from_str(object).map_err(|error| {
+        anyhow!("this is no JSON object on one line, or it has a NaN, which JSON lacks ({error})")
+    })?;
     let in_order = members.iter().sorted_by_key(|(_, value)| value.get().as_ptr());
     for (Lossy(key), value) in in_order {
         let path =
@@ -181,8 +187,8 @@ fn each_value<'a>(
     Ok(())
 }
 
-/// Appends a value as a cell. `null` is empty, and a list is its items with spaces between them.
-fn decode(value: &str, cell: &mut Vec<u8>) -> Result<()> {
+/// Appends a value as a cell. `null` is empty. As text, a list is its items with spaces between them.
+fn decode(value: &str, kind: &Kind, cell: &mut Vec<u8>) -> Result<()> {
     match value.as_bytes() {
         [b'"', ..] => {
             let Lossy(text) = serde_json::from_str(value)?;
@@ -194,13 +200,15 @@ fn decode(value: &str, cell: &mut Vec<u8>) -> Result<()> {
                 ),
             }
         }
+        json @ [b'[' | b'{', ..] if matches!(kind, Kind::Any) => cell.extend_from_slice(json),
         [b'[', ..] => {
+            ensure!(matches!(kind, Kind::Text), "it is a list, and not one value");
             for (index, item) in serde_json::from_str::<Vec<&RawValue>>(value)?.iter().enumerate() {
                 if item.get().starts_with(['[', '{']) {
                     bail!("it is a list of lists or of objects, and not one value");
                 }
                 cell.extend((index > 0).then_some(b' '));
-                decode(item.get(), cell)?;
+                decode(item.get(), kind, cell)?;
             }
         }
         [b'{', ..] => bail!("it is an object; name one of its fields, as in user.name"),
@@ -258,7 +266,8 @@ fn every_line_gives_the_values_that_serde_json_finds() {
         "nul",
     ];
     let paths = ["a", "user.name", "a", "absent"];
-    let (mut json, mut matched) = (Json::new(paths.map(String::from).into()), 0);
+    let (mut json, mut matched) =
+        (Json::new(&paths.map(|path| Want::given("", &path.parse().unwrap(), Kind::Text))), 0);
     for _ in 0..5000 {
         let [a, b, name] = [(); 3].map(|()| values[random.usize(..values.len())]);
         let line = match random.usize(..20) {

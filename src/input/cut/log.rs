@@ -34,7 +34,9 @@ fn cells(line: &[u8]) -> Option<[Range<usize>; 9]> {
         [] => false,
         cell => cell == b"-" || cell.iter().all(u8::is_ascii_digit),
     };
-    (is_count(&status) && is_count(&bytes)).then_some(())?;
+    // With one more word before the host, the user would start with the `-` that stands before it.
+    (is_count(&status) && is_count(&bytes) && !line[user.clone()].starts_with(b"- "))
+        .then_some(())?;
 
     let (referer, agent) = match line[bytes.end..].trim_ascii_start() {
         [b'"', ..] => {

@@ -43,8 +43,7 @@ pub(super) struct Cutter {
 impl Cutter {
     /// From JSON and from columns of a fixed width, it takes only the `wants`.
     pub fn new(dialect: Dialect, wants: &[Want]) -> Self {
-        let paths = || wants.iter().map(|want| want.column.to_string()).collect();
-        let json = (dialect.separator == Separator::Json).then(|| Json::new(paths()));
+        let json = (dialect.separator == Separator::Json).then(|| Json::new(wants));
         let fixed = wants.iter().filter_map(|want| match want.column {
             Column::Characters(first, last) => Some(first - 1..last),
             _ => None,

@@ -164,7 +164,10 @@ pub fn are_standard(cells: &[String]) -> bool {
             || is_one_of(cell, &TEXTS)
             || is_one_of(cell.rsplit('_').next().unwrap_or(""), &["id"])
     };
-    let is_name = |cell: &String| cell.split(' ').count() <= 3;
+    // `doc` or `key` alone may well be the id of a short document.
+    let is_plain = |cell: &String| is_standard(cell) && !is_one_of(cell, &["doc", "key"]);
+    let most_words = if cells.iter().any(is_plain) { 3 } else { 1 };
+    let is_name = |cell: &String| cell.split(' ').count() <= most_words;
     cells.iter().any(is_standard)
         && cells.iter().all(is_name)
         && !ends_in_digit(cells[0].as_bytes())

@@ -5,10 +5,10 @@ use itertools::Itertools;
 
 use super::GraphOptions;
 use super::words::is_whole_number;
-use crate::input::Column;
 use crate::input::layout::{Kind, Layout, Want};
 use crate::input::propose::{Line, Sample, position};
 use crate::input::values::is_number;
+use crate::input::{Column, Separator};
 use crate::task::Text;
 
 /// The standard names of the columns, as a whole cell or as its first word.
@@ -38,39 +38,69 @@ pub fn wants(options: &GraphOptions, nodes: Kind) -> Vec<Want> {
     [end("from", &options.from, 1), end("to", &options.to, 2)].into_iter().chain(others).collect()
 }
 
-/// The first column that is called one of `words` or, failing that, starts with it.
-fn named(names: &[String], words: &[&str]) -> Option<usize> {
-    let first_words = names.iter().map(|name| {
-        let name = name.trim_start_matches(['#', ' ', ':']);
-        name.split([' ', '_', '.', '('])
-            .next()
-            .filter(|word| word.len() > 1)
-            .unwrap_or(name)
-            .to_owned()
-    });
-    let first_words = first_words.collect_vec();
-    [names, &first_words]
-        .into_iter()
-        .cartesian_product(words)
-        .find_map(|(names, word)| position(names, word))
+/// The columns that are called one of `words` or, failing that, start with one. A word that is
+/// listed earlier comes first.
+fn named(names: &[String], words: &[&str]) -> Vec<usize> {
+    let bare = names.iter().map(|name| name.trim_start_matches(['#', ' ', ':'])).collect_vec();
+    let first_word = |name: &str, word: &str| {
+        word.len() > 1
+            && name
+                .split([' ', '_', '.', '('])
+                .next()
+                .is_some_and(|it| it.eq_ignore_ascii_case(word))
+    };
+    let find = |is_called: &dyn Fn(&str, &str) -> bool| {
+        let columns = |word| bare.iter().positions(move |name| is_called(name, word));
+        words.iter().copied().flat_map(columns).collect_vec()
+    };
+    Some(find(&str::eq_ignore_ascii_case))
+        .filter(|all| !all.is_empty())
+        .unwrap_or_else(|| find(&first_word))
 }
 
 pub fn named_ends(names: &[String]) -> Option<[usize; 2]> {
-    Some([named(names, &SOURCES)?, named(names, &TARGETS)?])
+    Some([*named(names, &SOURCES).first()?, *named(names, &TARGETS).first()?])
+}
+
+/// The columns of the two nodes, unless the header or the rows leave room for others.
+fn usual_ends(names: &[String], sample: &Sample) -> Option<[usize; 2]> {
+    let is_called = |at: usize, words: &[&str]| named(&names[at..=at], words) == [0];
+    // A data frame or a database numbers its rows in a first column.
+    let first = usize::from(
+        names.len() > 2 && !names[2].is_empty() && is_called(0, &["", "index", "edge"]),
+    );
+    if let Some(ends) = named_ends(names) {
+        // A start may be a time, and a head is either end of an arrow.
+        let is_vague = is_called(ends[0], &["start", "tail"]);
+        return (ends == [first, first + 1] || !is_vague)
+            .then_some(ends)
+            .filter(|_| !is_vague || named(names, &SOURCES).len() == 1);
+    }
+    let others =
+        (first..names.len()).filter(|&at| !names[at].is_empty() && !is_called(at, &WEIGHTS));
+    if others.clone().count() <= 2 {
+        return Some(others.collect_array().unwrap_or([first, first + 1]));
+    }
+    let cells =
+        |at| sample.rows.iter().map(move |row| row.cell(at)).filter(|cell| !cell.is_empty());
+    let share_nodes = |[a, b]: [usize; 2]| cells(a).any(|cell| cells(b).contains(&cell));
+    let is_plain = !is_called(0, &["id"])
+        && sample.separator() != Separator::Json
+        && (share_nodes([first, first + 1])
+            || !others.take(6).array_combinations().any(share_nodes));
+    is_plain.then_some([first, first + 1])
 }
 
 /// Chooses the columns that the options leave open.
 pub fn choose(layout: &mut Layout, sample: &Sample, is_weighted: bool) -> Result<()> {
     let names = layout.names.clone().unwrap_or_default();
-    // A data frame or a database numbers its rows in a first column.
-    let numbers_rows = names.len() > 2
-        && !names[2].is_empty()
-        && ["", "id", "index", "edge", "edge_id"]
-            .iter()
-            .any(|label| names[0].eq_ignore_ascii_case(label));
-    let usual = named_ends(&names).unwrap_or(if numbers_rows { [1, 2] } else { [0, 1] });
-    for (want, usual) in layout.wants.iter_mut().zip(usual).filter(|(want, _)| !want.is_given) {
-        want.column = sample.column(usual);
+    if !layout.wants[..2].iter().all(|want| want.is_given) {
+        let Some(usual) = usual_ends(&names, sample) else {
+            bail!("which of the columns {names:?} hold the nodes? Give --from and --to")
+        };
+        for (want, usual) in layout.wants.iter_mut().zip(usual).filter(|(want, _)| !want.is_given) {
+            want.column = sample.column(usual);
+        }
     }
     let (from, to) = (&layout.wants[0].column, &layout.wants[1].column);
     ensure!(
@@ -94,12 +124,16 @@ pub fn choose(layout: &mut Layout, sample: &Sample, is_weighted: bool) -> Result
         let has_digits = |&at: &usize| {
             sample.rows.iter().any(|row| row.cell(at).contains(|sign: char| sign.is_ascii_digit()))
         };
+        let numbers_rows = named(&names, &["index", "edge", "id"]).contains(&0);
         let mut free = (usize::from(numbers_rows)..width).filter(is_free);
-        let weight = match (named(&names, &WEIGHTS), free.clone().count()) {
-            (Some(at), _) => Some(at),
+        let is_no_length = |at| named(&names, &["timestamp", "date", "year", "id"]).contains(&at);
+        let weight = match (named(&names, &WEIGHTS).first(), free.clone().count()) {
+            (Some(&at), _) => Some(at),
             _ if names.is_empty() => free.next(),
             (None, 0) => None,
-            (None, 1) if !sample.rows.is_empty() => free.find(has_digits),
+            (None, 1) if !sample.rows.is_empty() && !free.clone().any(is_no_length) => {
+                free.find(has_digits)
+            }
             _ => bail!("give --weight with one of the columns {names:?}"),
         };
         layout

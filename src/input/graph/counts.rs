@@ -26,6 +26,9 @@ pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> R
     }
     let rows =
         lines.iter().copied().enumerate().filter(|&(_, line)| !is_comment(line)).collect_vec();
+    if options.format.is_none() && options.table.skip_lines.is_none() {
+        refuse_node_table(&rows)?;
+    }
     let [(index, first), (second_index, second), ..] = rows[..] else { return Ok(()) };
     let Some(counts) = numbers(first)
         .filter(|_| options.table.header != Some(false) && options.table.skip_lines.is_none())
@@ -40,7 +43,7 @@ pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> R
     let largest = |from: usize, count: Option<u64>| {
         let edges = (rows.len() - from) as u64;
         count
-            .is_none_or(|count| edges >= 3 && (count == edges || has_more && count > edges))
+            .is_none_or(|count| edges >= 2 && (count == edges || has_more && count > edges))
             .then_some(())?;
         rows[from..].iter().try_fold(0, |largest, &(_, line)| {
             Some(ends(line)?.into_iter().fold(largest, u64::max))
@@ -72,10 +75,12 @@ pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> R
                 .all(|&(_, line)| ends(line).is_none());
             let is_count = largest(1, Some(edges)).is_some_and(|top| top <= nodes)
                 && (!has_more || edges > nodes);
+            let is_above_names = edges == rows.len() as u64 - 1 || has_more;
             is_count
                 || has_labels
                     && rows.len() > 3
-                    && fields(second).next().is_some_and(|id| id.parse::<u64>().is_ok())
+                    && (is_above_names
+                        || fields(second).next().is_some_and(|id| id.parse::<u64>().is_ok()))
         }
         (&[height, width, entries], _) => {
             height == width && largest(1, Some(entries)).is_some_and(|top| top <= height)
@@ -100,6 +105,26 @@ pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> R
         ),
     }
     Ok(())
+}
+
+/// Refuses lines such as `1,Ann` that only pairs of numbers follow, as in Trivial Graph Format.
+fn refuse_node_table(rows: &[(usize, Text)]) -> Result<()> {
+    let are_numbers = |&(_, line): &(usize, Text)| {
+        [0, 1].map(|at| fields(line).nth(at).map(|field| field.parse::<f64>().is_ok()))
+    };
+    let labelled =
+        rows.iter().take_while(|row| are_numbers(row) == [Some(true), Some(false)]).count();
+    match &rows[labelled..] {
+        edges @ [(index, _), ..]
+            if labelled > 1 && edges.iter().all(|row| are_numbers(row) == [Some(true); 2]) =>
+        {
+            bail!(
+                "the first {index} lines may be a table of nodes above the edges: give --skip-lines \
+             {index}, or --format edges if they are edges too"
+            )
+        }
+        _ => Ok(()),
+    }
 }
 
 fn is_metis(source: Source) -> bool {

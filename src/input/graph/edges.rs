@@ -9,6 +9,7 @@ use super::reader::Rules;
 use super::words::bare;
 use super::{GraphLayout, Item};
 use crate::input::layout::Layout;
+use crate::input::propose::is_placeholder;
 use crate::input::values::{NumberStyle, is_number};
 use crate::input::{Decimal, Row, Rows, Separator, Width};
 use crate::task::{Text, short_number};
@@ -37,6 +38,7 @@ struct Cells {
 impl EdgeRows {
     pub fn new(
         GraphLayout { rows: layout, options, names, .. }: &GraphLayout,
+        is_weighted: bool,
         starts_file: bool,
     ) -> Self {
         let cells = Cells {
@@ -63,7 +65,11 @@ impl EdgeRows {
             separator => (separator == Separator::Spaces).then_some(b' '),
         };
         // A lone node is a row too, so the width is checked here.
-        let rows = Rows::new(Layout { width: Width::ANY, ..layout.clone() }, starts_file);
+        let mut rows = Rows::new(Layout { width: Width::ANY, ..layout.clone() }, starts_file);
+        if let Some(json) = &mut rows.cutter.json {
+            // A field that comes late may be the weight.
+            json.refuses_other_fields = is_weighted && cells.weight.is_none();
+        }
         Self { rows, bare_separator: bare_separator.filter(|_| is_bare), cells }
     }
 
@@ -107,6 +113,13 @@ impl EdgeRows {
             {
                 cells.check_odd_row(row, from)?;
             }
+        } else if names != NodeNames::Any && to.first().is_some_and(|first| !first.is_ascii_digit())
+        {
+            ensure!(
+                !(is_placeholder(&to) && is_number(&from)),
+                "{to:?} seems to stand for no node: leave that cell empty or, if it is a node, give \
+                 --node-names any"
+            );
         }
         if to.is_empty() {
             let mut later = row.cells().skip(cells.ends[0].max(cells.ends[1]) + 1);

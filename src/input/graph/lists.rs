@@ -64,7 +64,9 @@ impl Lists {
         let stands_in_lists = |&mark: &Separator| lists().any(|list| cut(list, mark).is_some());
         let usual = [Separator::TAB, Separator::SEMICOLON, Separator::PIPE, Separator::COMMA]
             .into_iter()
-            .find(stands_in_lists);
+            .find(stands_in_lists)
+            // The space in `{'b': 1}` separates no neighbours.
+            .or_else(|| stands_in_lists(&Separator::Text(": ")).then_some(Separator::COMMA));
         // Longer lists than these will be cut as the node is cut from them.
         let as_node = Some(after_node)
             .filter(|&mark| mark.is_csv() && mark != COLON && !stands_in_lists(&Separator::Spaces));
@@ -108,7 +110,7 @@ impl Lists {
     }
 
     #[inline]
-    fn node_and_list<'a>(&self, line: Text<'a>) -> (Text<'a>, Text<'a>) {
+    pub fn node_and_list<'a>(&self, line: Text<'a>) -> (Text<'a>, Text<'a>) {
         let line = trimmed(line);
         // A number holds no blank, so one ends it even where the mark is missing.
         let after_number =
@@ -187,6 +189,11 @@ impl Lists {
             return Ok(());
         }
         let (node, entries) = self.parts(line);
+        anyhow::ensure!(
+            self.after_node != ARROW
+                || !matches!(*node, [.., b'-' | b'<']) && line.find_iter("->").count() < 2,
+            "this is not one node, -> and its neighbours: give the sign between two nodes with --separator"
+        );
         let node = names.check(node, false)?;
         names.check_ends(node, entries.clone().next().unwrap_or(node))?;
         anyhow::ensure!(

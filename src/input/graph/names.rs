@@ -57,6 +57,9 @@ impl NodeNames {
             row.cells.iter().enumerate().map(move |(at, name)| (row, at == 0, Text::from(name)))
         });
         let names = names.filter(|(.., name)| !name.is_empty()).collect_vec();
+        if !is_sure {
+            check_no_weights_are_attached(&names)?;
+        }
         let odd = names
             .iter()
             .filter_map(|&(row, starts, name)| Some((row, starts, name, Odd::of(name)?)));
@@ -161,6 +164,31 @@ impl NodeNames {
              or --node-names any"
         );
         Ok(())
+    }
+}
+
+/// Refuses neighbours that are all like `b(5)` or `b=5`, where `b` starts a line.
+fn check_no_weights_are_attached(names: &[(&Line, bool, Text)]) -> Result<()> {
+    let (nodes, neighbours): (Vec<_>, Vec<_>) = names.iter().partition(|(_, starts, _)| *starts);
+    fn before_number(name: &[u8]) -> Option<&[u8]> {
+        let name = name.trim_end_with(|last| ")]".contains(last));
+        let rest = name.trim_end_with(|last| last.is_ascii_digit() || last == '.');
+        let stem = rest.trim_end_with(|last| " ([=/|".contains(last));
+        (stem.len() < rest.len() && rest.len() < name.len()).then_some(stem)
+    }
+    let is_node = |stem: &[u8]| nodes.iter().any(|&&(.., node)| *node == *stem);
+    let stems = neighbours.iter().map(|(.., name)| before_number(name));
+    match neighbours.first() {
+        Some((row, _, name))
+            if stems.clone().all(|stem| stem.is_some()) && stems.flatten().any(is_node) =>
+        {
+            bail!(
+                "in {} {name:?} looks like a neighbour and its weight: write it as name:weight or, if \
+             it is a node, give --node-names any",
+                row.shown()
+            )
+        }
+        _ => Ok(()),
     }
 }
 

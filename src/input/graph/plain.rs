@@ -109,6 +109,22 @@ impl Plain<'_> {
             }
             _ => rows.width.most = rows.width.most.max(2),
         }
+        let has_sign = |row: &Line| {
+            row.reach() == 1
+                && !row.text.ends_with('\t')
+                && row.cell(0).contains(['-', ':', '=', '/', '→'])
+        };
+        if let Some(row) = sample
+            .rows
+            .first()
+            .filter(|_| options.format.is_none() && sample.rows.iter().all(has_sign))
+        {
+            bail!(
+                "{} may be a lone node, or two with a sign between them: give --format edges, or \
+                 that sign as --separator",
+                row.shown()
+            );
+        }
         columns::choose(&mut rows, sample, self.is_weighted)?;
         sample.find_decimal_mark(&mut rows, self.source)?;
 
@@ -148,8 +164,11 @@ impl Plain<'_> {
         firsts.iter_mut().for_each(|row| row.cells.resize(2, String::new()));
         let mut options = self.options.clone();
         // Only a line that one separator cuts throughout is CSV, which often has a header.
-        let separator =
-            if lists.between == lists.after_node { lists.between } else { Separator::Spaces };
+        let separator = if [lists.between, Separator::TAB].contains(&lists.after_node) {
+            lists.after_node
+        } else {
+            Separator::Spaces
+        };
         let dialect = Dialect::new(separator, &options.table, &[])?;
         let mut sample = Sample::of_rows(lines, dialect, firsts);
         let nodes = kind_of_nodes(&sample);
@@ -223,7 +242,11 @@ impl Plain<'_> {
                 );
             }
             let has_long_names = column(0).any(|node| node.contains(&b' '));
-            let are_nodes = is_numbered || from(2).any(is_node);
+            let is_one_name = |(&line, row): (&Text, &Vec<Text>)| {
+                row.len() > 2 && is_node(lists.node_and_list(line).1)
+            };
+            let are_nodes = (is_numbered && from(1).all(is_whole_number) || from(2).any(is_node))
+                && !body.iter().zip(&rows).any(is_one_name);
             (are_nodes || has_long_names || third_is_no_node).then_some(are_nodes)
         } else if third_is_no_node {
             Some(false)
@@ -233,7 +256,14 @@ impl Plain<'_> {
             let has_weights = self.is_weighted && !from(1).all(is_node);
             (has_weights || rows.iter().any(repeats_a_field)).then_some(false)
         };
-        let Some(are_lists) = verdict else {
+        // In a job that reads weights, `1 2 5` is a list only if 5 is known to be a node.
+        let weights = || rows.iter().flat_map(|row| row.iter().skip(2).step_by(2).copied());
+        let may_have_weights = self.is_weighted
+            && lists.weight_mark == WeightMark::None
+            && rows.iter().all(|row| row.len() < 3 || row.len() % 2 == 1)
+            && weights().all(|weight| is_number(&weight))
+            && !weights().all(is_node);
+        let Some(are_lists) = verdict.filter(|&are_lists| !(are_lists && may_have_weights)) else {
             bail!(
                 "{example:?} may be a node and its neighbours, or one edge: give --format \
                  adjacency or --format edges"

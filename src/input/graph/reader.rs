@@ -65,7 +65,9 @@ impl Reader {
         );
         Ok(Self {
             syntax: match format {
-                Format::Edges => Syntax::Edges(EdgeRows::new(&layout, starts_file).into()),
+                Format::Edges => {
+                    Syntax::Edges(EdgeRows::new(&layout, options.weighted, starts_file).into())
+                }
                 Format::Adjacency => Syntax::Lists(rows(), Lists::of(&layout)),
                 Format::Dimacs => Syntax::Dimacs(rows()),
                 Format::Mtx => Syntax::Matrix(rows()),
@@ -129,37 +131,23 @@ impl Reader {
     #[inline(never)]
     fn read_any(&mut self, line: Text, mut take: impl FnMut(Item)) -> Result<()> {
         let (rules, take) = (&mut self.rules, &mut take);
+        if let Syntax::Lists(rows, _)
+        | Syntax::Dimacs(rows)
+        | Syntax::Matrix(rows)
+        | Syntax::Metis(rows, _) = &mut self.syntax
+            && rows.skips(line)
+        {
+            return Ok(());
+        }
         match &mut self.syntax {
             Syntax::Edges(rows) => rows.read(line, rules, take),
-            Syntax::Lists(rows, lists) => {
-                if rows.skips(line) {
-                    Ok(())
-                } else {
-                    lists.read(line, rules, take)
-                }
-            }
-            Syntax::Dimacs(rows) => {
-                if rows.skips(line) {
-                    Ok(())
-                } else {
-                    read_dimacs(line, rules, take)
-                }
-            }
+            Syntax::Lists(_, lists) => lists.read(line, rules, take),
+            Syntax::Dimacs(_) => read_dimacs(line, rules, take),
             Syntax::Matrix(rows) => {
                 let has_values = rows.layout.wants.iter().any(|want| want.option == "weight");
-                if rows.skips(line) {
-                    Ok(())
-                } else {
-                    read_matrix_entry(line, has_values, rules, take)
-                }
+                read_matrix_entry(line, has_values, rules, take)
             }
-            Syntax::Metis(rows, file) => {
-                if rows.skips(line) {
-                    Ok(())
-                } else {
-                    file.read(line, rules, take)
-                }
-            }
+            Syntax::Metis(_, file) => file.read(line, rules, take),
         }
     }
 

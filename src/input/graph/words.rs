@@ -44,13 +44,18 @@ pub fn is_whole_number(word: Text) -> bool {
     short_number(word).is_some() || word.len() > 8 && word.iter().all(u8::is_ascii_digit)
 }
 
-/// Whether a line is blank, a comment or a Markdown fence. `%C3%81` starts a name, as may `#rust`.
+/// Whether a line is blank, a comment or a Markdown fence. `%C3%81` starts a name, as may `#rust`
+/// and `%rate`.
 #[inline]
 pub fn is_comment(line: Text) -> bool {
     match *line.trim_ascii_start() {
         [b'#', next, ..] => next <= b' ' || next == b'#',
-        [b'%', high, low, ..] => {
-            ![high, low].iter().all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'))
+        [b'%', ref rest @ ..] if let [high, low, ..] = *rest => {
+            let is_escape =
+                [high, low].iter().all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F'));
+            let is_row =
+                high.is_ascii_alphabetic() && !rest.contains(&b' ') && fields(line).count() > 1;
+            !(is_escape || is_row) || fields(rest.into()).all(is_whole_number)
         }
         [] | [b'#' | b'%', ..] | [b'`', b'`', b'`', ..] | [b'/', b'/', b' ', ..] => true,
         _ => false,

@@ -59,21 +59,23 @@ pub fn find_header(
             None => top.by_shape()?,
         },
     };
+    // Other comments are dropped wherever they stand.
+    let is_untyped = top.typed().next().is_none();
+    let comments_above = |number| {
+        let above = sample.comments.iter().filter(move |row| row.number < number);
+        above.filter(|row| top.has_values(row) || is_untyped && row.cells.len() > 1)
+    };
     let Some(header) = header else {
-        let titles = top.rows.iter().take_while(|row| top.is_title(row));
-        let rows = titles.map(|&row| row.clone()).collect_vec();
-        let has_data = rows.len() < top.rows.len();
-        return Ok(Heading {
-            rows: if has_data { rows } else { Vec::new() },
-            ..Heading::default()
-        });
+        let titles = top.rows.iter().copied().take_while(|row| top.is_title(row)).collect_vec();
+        let Some(first) = top.rows.get(titles.len()) else { return Ok(Heading::default()) };
+        let rows = titles.into_iter().chain(comments_above(first.number).filter(|_| is_untyped));
+        let rows = rows.sorted_by_key(|row| row.number).cloned().collect();
+        return Ok(Heading { rows, ..Heading::default() });
     };
     let is_rule =
         |row: &&&Line| row.text.contains("--") && !row.text.contains(char::is_alphanumeric);
     let above = top.rows.iter().filter(|row| row.number < header.number);
-    // Other comments are dropped wherever they stand.
-    let comments =
-        sample.comments.iter().filter(|row| row.number < header.number && top.has_values(row));
+    let comments = comments_above(header.number);
     let rules = top.below(header).iter().take_while(is_rule);
     let rows = above.copied().chain(comments).chain([header]).chain(rules.copied());
     Ok(Heading {
@@ -214,9 +216,9 @@ impl<'s> Top<'s> {
         let prose = if width == 1 { " " } else { ", " };
         let style = |row: &Line| (row.filled(), row.text.contains(prose));
         let follows_header = |row: &Line| {
-            let is_above =
-                |above: &&Line| above.number + 1 == row.number && style(above) == style(row);
-            !is_spaced && above_data.iter().any(|above| is_above(above) && is_header(above))
+            let above = above_data.iter().rev().filter(|above| above.number < row.number);
+            let mut without_gap = above.take_while(|above| !self.is_followed_by_gap(above));
+            !is_spaced && without_gap.any(|above| style(above) == style(row) && is_header(above))
         };
         above_data.iter().copied().rfind(|row| is_header(row) && !follows_header(row))
     }
@@ -246,9 +248,7 @@ impl<'s> Top<'s> {
                 && shapes_below(column).nth(1).is_some()
                 && !shapes_below(column).contains(&shape)
         };
-        let is_short = |shape: Shape| {
-            matches!(shape, Shape::Empty | Shape::Letter | Shape::Word | Shape::Capitalised)
-        };
+        let is_short = |shape: Shape| !matches!(shape, Shape::Value | Shape::Code | Shape::Prose);
 
         if below.is_empty() || self.key_recurs(row) {
             return Ok(None);
@@ -261,7 +261,9 @@ impl<'s> Top<'s> {
             }
             below.len() > 1 || self.sample.separator() != Separator::TAB
         } else if shapes.iter().all(|&shape| is_short(shape)) {
-            let has_only_names = (0..shapes.len()).all(|column| shapes_below(column).all(is_short));
+            let has_only_names = (0..shapes.len()).all(|column| {
+                5 * shapes_below(column).filter(|&shape| !is_short(shape)).count() <= below.len()
+            });
             let separator = self.sample.separator();
             let recurring =
                 || below.iter().take(50).filter(|other| self.shares_a_key(other)).count();

@@ -10,7 +10,8 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 pub(super) use self::header::{StandardNames, find_header};
-pub(super) use self::separator::{is_json_lines, refuse_json_array};
+pub(super) use self::separator::{is_json_lines, refuse_other_json};
+pub(super) use self::shape::is_placeholder;
 use super::cut::{Cutter, Dialect, LOG_COLUMNS, MOST_CELLS, field_names};
 use super::layout::{Kind, Layout, Want};
 use super::{Column, DecimalMark, LayoutOptions, Rows, Separator, Source, Width};
@@ -167,6 +168,7 @@ impl<'a> Sample<'a> {
             }
             self.rows.retain(|row| row.number > last && !layout.ignored.contains(&row.text));
         }
+        self.check_columns_line_up(&layout, options)?;
         for want in &mut layout.wants {
             want.column = self.find_column(want, layout.names.as_deref(), options)?;
         }
@@ -174,6 +176,42 @@ impl<'a> Sample<'a> {
             layout.width = self.claimed_width(layout.names.as_deref());
         }
         Ok(layout)
+    }
+
+    /// Refuses what would put other cells into a column than the user sees there.
+    fn check_columns_line_up(&self, layout: &Layout, options: &LayoutOptions) -> Result<()> {
+        let Some(row) = self.rows.iter().max_by_key(|row| row.reach()) else { return Ok(()) };
+        let Some(names) = &layout.names else {
+            let is_aligned = self.separator() == Separator::TAB
+                && options.separator.is_none()
+                && self
+                    .rows
+                    .iter()
+                    .all(|other| other.filled() == row.filled() && !other.cell(0).is_empty())
+                && self.rows.iter().any(|other| other.cells.len() == row.filled());
+            ensure!(
+                !is_aligned || row.filled() == row.reach(),
+                "{} may have an empty cell, or TABs that only align it: give --separator tab or \
+                 --separator spaces",
+                row.shown()
+            );
+            return Ok(());
+        };
+        for want in &layout.wants {
+            let Column::Name(name) = &want.column else { continue };
+            let option = want.option;
+            ensure!(
+                names.iter().filter(|other| *other == name).count() < 2,
+                "several columns are called {name:?}: give --{option} as a number"
+            );
+            ensure!(
+                self.rows.iter().any(|row| row.reach() != names.len() + 1),
+                "{} has one cell more than the header, like every row; if its first cell is the \
+                 row's name, give --{option} as a number, and --width any",
+                row.shown()
+            );
+        }
+        Ok(())
     }
 
     /// A column of the sample, from 0, as a layout holds it.
@@ -266,7 +304,14 @@ impl<'a> Sample<'a> {
         })?;
         if shown.is_empty() {
             let cells = self.rows.iter().flat_map(|row| &row.cells).take(50 * SAMPLED_ROWS);
-            shown.extend(cells.filter_map(|cell| DecimalMark::shown_by(cell.as_bytes())));
+            // Such a cell may be a date or a list, so it counts only if its mark suits the separator.
+            let unlikely = match self.separator() {
+                Separator::COMMA => Some(DecimalMark::Comma),
+                Separator::SEMICOLON => Some(DecimalMark::Point),
+                _ => None,
+            };
+            let marks = cells.filter_map(|cell| DecimalMark::shown_by(cell.as_bytes()));
+            shown.extend(marks.filter(|&mark| Some(mark) != unlikely));
         }
         let commas = shown.iter().filter(|&&mark| mark == DecimalMark::Comma).count();
         let mark = if 2 * commas > shown.len() { DecimalMark::Comma } else { DecimalMark::Point };

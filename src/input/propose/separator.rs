@@ -17,9 +17,12 @@ const DOUBLE_COLON: Separator = Separator::Text("::");
 /// The lines that decide whether a file is JSON Lines or a log.
 const FIRST_LINES: usize = 20;
 
-/// Whether more than half of the first lines that are not blank pass a test.
+/// Whether more than half of the first lines that are no blanks or comments pass a test.
 fn most<'a>(lines: impl Iterator<Item = Text<'a>>, passes: impl Fn(&[u8]) -> bool) -> bool {
-    let first = lines.filter(|line| !line.trim_ascii().is_empty()).take(FIRST_LINES).collect_vec();
+    let first = lines
+        .filter(|line| !matches!(line.trim_ascii(), [] | [b'#', ..]))
+        .take(FIRST_LINES)
+        .collect_vec();
     let passed = first.iter().filter(|line| passes(line)).count();
     2 * passed > first.len() || (passed == 1 && first.len() == 2 && passes(&first[0]))
 }
@@ -34,13 +37,15 @@ pub fn is_json_lines<'a>(lines: impl Iterator<Item = Text<'a>>) -> bool {
     })
 }
 
-/// A list of objects would pass for a table, or for text, of its own keys and brackets.
-pub fn refuse_json_array(lines: &[Text]) -> Result<()> {
+/// Other JSON would pass for a table, or for text, of its own keys and brackets.
+pub fn refuse_other_json(lines: &[Text]) -> Result<()> {
     let start = lines.iter().take(5).flat_map(|line| line.iter().take(100));
+    let start = start.copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect_vec();
+    let goes_on = |line: &Text| matches!(line.trim_ascii(), [.., b'{' | b',']);
     ensure!(
-        !start.filter(|byte| !byte.is_ascii_whitespace()).take(3).eq(b"[{\""),
-        "this is one JSON array: write an object on each line, as jq -c '.[]' does, or give \
-         --separator none to read it as plain text"
+        !(start == b"[{\"" || start.starts_with(b"{\"") && lines.first().is_some_and(goes_on)),
+        "this is one JSON array, or an object of several lines: write an object on each line, as \
+         jq -c '.[]' or jq -c . does, or give --separator none to read it as plain text"
     );
     Ok(())
 }
@@ -66,9 +71,18 @@ impl<'a> Sample<'a> {
             return Ok(cut(Separator::Log));
         }
 
-        refuse_json_array(lines)?;
+        refuse_other_json(lines)?;
         let spaced = cut(Separator::Spaces);
         let delimited = DELIMITERS.map(cut);
+        // A first line that is the one name asked for heads one column, unless it is a title.
+        let (lone, asked) = (cut(Separator::None), asked_names(wants));
+        let holds_names = |row: &Line| asked > 0 && row.names_held(wants) == asked;
+        let is_header = |row: &Line| row.filled() > 1 && holds_names(row);
+        if lone.rows.first().is_some_and(holds_names)
+            && !delimited.iter().flat_map(|it| &it.rows).any(is_header)
+        {
+            return Ok(lone);
+        }
         let best = choose(&delimited, &spaced, wants)?;
         // Above a single column, the words of a title can look like cells.
         let lone_rows = || spaced.rows.iter().rev().take_while(|row| is_lone(row, best));
@@ -119,13 +133,17 @@ fn is_torn(row: &Line) -> bool {
     row.cells.iter().take(1000).filter(is_open).nth(1).is_some()
 }
 
+fn asked_names(wants: &[Want]) -> usize {
+    wants.iter().filter(|want| matches!(want.column, Column::Name(_))).count()
+}
+
 fn choose<'s, 'a>(
     delimited: &'s [Sample<'a>; 5],
     spaced: &'s Sample<'a>,
     wants: &[Want],
 ) -> Result<Option<&'s Sample<'a>>> {
     let [tab, semicolon, pipe, comma, colons] = delimited;
-    let asked = wants.iter().filter(|want| matches!(want.column, Column::Name(_))).count();
+    let asked = asked_names(wants);
     let holds_names = |sample: &&Sample| {
         sample.rows.iter().chain(&sample.comments).any(|row| row.names_held(wants) == asked)
     };
@@ -150,13 +168,24 @@ fn choose<'s, 'a>(
 
     // Runs of spaces come last: the other separator need only cut most of the rows that they do.
     let Some(best) = best else { return Ok((spaced.cut_rows() > 0).then_some(spaced)) };
+    if [Separator::SEMICOLON, Separator::PIPE].contains(&best.separator())
+        && let Some(row) = comma.rows.last().filter(|row| !row.text.contains(", "))
+    {
+        ensure!(
+            score(&comma) < score(&best) || comma.width <= best.width || !holds_names(&comma),
+            "{} may be cut in two ways: give --separator comma or --separator {}",
+            row.shown(),
+            best.separator()
+        );
+    }
     let cuts_last_row = |sample: &Sample| sample.rows.last().is_some_and(|row| row.cells.len() > 1);
     let weight = match best.separator() {
         DOUBLE_COLON => score(&best) * 2 - 1,
         _ => score(&best).max(best.cut_rows()) * (2 + usize::from(cuts_last_row(best))),
     };
     let is_outnumbered = weight < 2 * spaced.alike_rows() + usize::from(!cuts_last_row(best));
-    let may_be_spaced = !has_names || holds_names(&spaced);
+    let is_ruled = spaced.rows.first().is_some_and(|row| row.cells.contains(&"|".into()));
+    let may_be_spaced = !is_ruled && (!has_names || holds_names(&spaced));
     if may_be_spaced && best.separator() == Separator::COMMA && spaced.has_commas_only_in_numbers()
     {
         let example = spaced.rows.iter().find(|row| row.text.contains(','));

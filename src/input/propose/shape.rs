@@ -6,8 +6,8 @@ use super::Line;
 use crate::input::values::{TimeOptions, is_number};
 
 /// Cells that stand for a value, and so never make a header.
-const PLACEHOLDERS: [&str; 10] =
-    ["na", "n/a", "nan", "null", "none", "nil", "inf", "-inf", "infinity", "missing"];
+const PLACEHOLDERS: [&str; 11] =
+    ["na", "n/a", "nan", "null", "none", "nil", "inf", "-inf", "infinity", "missing", r"\N"];
 
 /// `d` for `d17`.
 pub fn stem(cell: &str) -> Option<&str> {
@@ -21,9 +21,7 @@ pub fn has_years(row: &Line) -> bool {
         .cells
         .iter()
         .map(|cell| cell.parse::<u32>().ok().filter(|year| (1800..2100).contains(year)));
-    years
-        .tuple_windows()
-        .any(|(one, next)| one.zip(next).is_some_and(|(one, next)| one + 1 == next))
+    years.tuple_windows().any(|(one, next)| one.zip(next).is_some_and(|(one, next)| one < next))
         && is_name(row.cell(0))
 }
 
@@ -38,6 +36,7 @@ pub enum Shape {
     Letter,
     Word,
     Capitalised,
+    Capitals,
     Prose,
 }
 
@@ -45,7 +44,7 @@ impl Shape {
     pub fn of(cell: &str) -> Self {
         // A header may number its columns, as in `user1,user2`.
         let unnumbered = cell.strip_suffix(['1', '2']).unwrap_or(cell);
-        if cell.is_empty() || is_placeholder(cell) {
+        if cell.is_empty() || is_placeholder(cell.as_bytes()) {
             Self::Empty
         } else if is_number(cell.as_bytes()) || TimeOptions::default().is_time(cell.as_bytes()) {
             Self::Value
@@ -57,6 +56,8 @@ impl Shape {
             Self::Code
         } else if cell.len() == 1 {
             Self::Letter
+        } else if cell.chars().all(char::is_uppercase) {
+            Self::Capitals
         } else if cell.starts_with(char::is_uppercase) {
             Self::Capitalised
         } else {
@@ -65,8 +66,9 @@ impl Shape {
     }
 }
 
-fn is_placeholder(cell: &str) -> bool {
-    PLACEHOLDERS.iter().any(|word| word.eq_ignore_ascii_case(cell.trim_start_matches('#')))
+pub fn is_placeholder(cell: &[u8]) -> bool {
+    let cell = cell.strip_prefix(b"#").unwrap_or(cell);
+    PLACEHOLDERS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
 }
 
 /// Whether a cell could name a column, rather than being a value, mistyped or absent.
@@ -74,5 +76,5 @@ pub fn is_name(cell: &str) -> bool {
     let start = cell.trim_start_matches(['-', '+', '.', '<', '>', '~', '$']);
     (cell.contains(char::is_alphabetic) || cell == "%")
         && !start.starts_with(|character: char| character.is_ascii_digit())
-        && !is_placeholder(cell)
+        && !is_placeholder(cell.as_bytes())
 }

@@ -156,6 +156,17 @@ impl Keyed {
         {
             layout.wants.remove(0);
         }
+        if let Some(Want { kind: Kind::Text, is_given: false, column: Column::Number(at), .. }) =
+            layout.wants.last()
+            && let Some(row) =
+                sample.rows.first().filter(|_| sample.separator() == Separator::Spaces)
+        {
+            ensure!(
+                sample.width <= *at,
+                "{} has more words than a key, a time and a value: give --time and --value",
+                row.shown()
+            );
+        }
         sample.find_decimal_mark(&mut layout, source)?;
         Ok(keyed(layout, is_empty))
     }

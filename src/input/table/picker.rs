@@ -109,8 +109,9 @@ impl<const N: usize> Picker<N> {
                 is_usual &= cell.0 < cell.1;
                 *span = [(cell.0 - line.start) as u16, (cell.1 - line.start) as u16];
             }
-            is_usual &=
-                !self.doubts_totals || !totals::is_labelled(&text[line.start..row[0] as usize]);
+            is_usual &= !self.doubts_totals
+                || row[0] as usize > line.start
+                    && !totals::is_labelled(&text[line.start..row[0] as usize]);
             if is_usual && !self.rows.ignored.holds(Text::within(text, line)) {
                 self.ahead[index] = spans;
                 note(index, Text::within(text, cell.0..cell.1));
@@ -171,7 +172,7 @@ impl<const N: usize> Picker<N> {
             return Ok(None);
         };
         // With a key, such a row gets a line of its own and harms no other.
-        if self.doubts_totals && row.get(0).is_some_and(|cell| totals::is_labelled(&cell)) {
+        if self.doubts_totals && totals::is_total(row) {
             return Err(fatal(format!("this row {}", totals::DOUBT)));
         }
         rewrite(row, &self.columns, &mut self.rewritten).map(Some)

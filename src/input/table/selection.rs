@@ -134,7 +134,8 @@ impl Selection {
 }
 
 pub(super) fn wants_of(option: &'static str, columns: &[Column]) -> Vec<Want> {
-    columns.iter().map(|column| Want::given(option, column, Kind::Key)).collect()
+    let kind = if option == ROW { Kind::Any } else { Kind::Key };
+    columns.iter().map(|column| Want::given(option, column, kind.clone())).collect()
 }
 
 /// The fields of all the objects that can be seen, in the order in which they first come.

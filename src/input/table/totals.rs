@@ -4,17 +4,22 @@ use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::input::layout::Layout;
-use crate::input::{Rows, Source};
+use crate::input::{Row, Rows, Source};
 use crate::task::Text;
 
 const LABELS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
 /// Each travels on the mappers' command line.
 const MOST_TOTALS: usize = 100;
 
-/// Whether a row's first cell calls it a total.
+/// Whether a row's first cell that is not empty calls it a total.
 pub fn is_labelled(first_cell: &[u8]) -> bool {
-    let label = first_cell.trim_with(|character| " :\"".contains(character));
+    let before_note = first_cell.split(|&byte| byte == b'(').next().unwrap_or_default();
+    let label = before_note.trim_with(|character| " :\"".contains(character));
     LABELS.iter().any(|total| label.eq_ignore_ascii_case(total.as_bytes()))
+}
+
+pub fn is_total(row: Row) -> bool {
+    row.cells().find(|cell| !cell.is_empty()).is_some_and(|cell| is_labelled(&cell))
 }
 
 /// Makes the layout ignore each such row that equals the sum of the others, or of those since the
@@ -31,7 +36,7 @@ pub fn find(layout: &mut Layout, source: Source) -> Result<bool> {
             && let Ok(value) = row.cell(column).and_then(|cell| numbers.read(cell))
         {
             let value = value.to_f64();
-            if row.get(0).is_some_and(|cell| is_labelled(&cell)) {
+            if is_total(row) {
                 labelled.push((text.to_string(), value, std::mem::take(&mut since_last)));
             } else {
                 (sum, since_last) = (sum + value, since_last + value);

@@ -64,7 +64,7 @@ fn items(splits: Vec<(Reader, &[&[u8]])>) -> Result<String> {
 }
 
 #[track_caller]
-fn check(cases: &[(&str, &str, &str)]) {
+pub fn check(cases: &[(&str, &str, &str)]) {
     let wrong = cases.iter().filter_map(|&(file, words, expected)| {
         let got = read(file, words).unwrap_or_else(|error| format!("!{error:#}"));
         let is_right = match expected.strip_prefix('!') {

@@ -39,7 +39,7 @@ fn propose(file: &str, arguments: &[String], value_kind: &Kind) -> Result<Layout
 }
 
 /// The wanted cells of each row, as a mapper reads them with the options that the driver gives it.
-fn read(file: &str, arguments: &str, value_kind: Kind) -> Result<Vec<String>> {
+pub fn read(file: &str, arguments: &str, value_kind: Kind) -> Result<Vec<String>> {
     let arguments = arguments.split_whitespace().map(String::from).collect_vec();
     let (options, wants) =
         wants(&propose(file, &arguments, &value_kind)?.proposal().options, &value_kind)?;

@@ -1,3 +1,4 @@
+mod doubts;
 mod graphs;
 mod layouts;
 mod numbers;
