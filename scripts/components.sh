@@ -15,13 +15,13 @@ fi
 
 # Each node's neighbours reach one reducer, the smallest first.
 step -input input -output "$this" "${in_order[@]}" \
-  -mapper "components_map $GRAPH_OPTIONS $COMBINE_OPTIONS" -reducer largestar_reduce
+  -mapper "components_map $GRAPH_OPTIONS $COMBINE_OPTIONS $MEMORY_OPTIONS" -reducer largestar_reduce
 unsettled=$(counter "$this" unsettled)
 
 while [[ $unsettled -gt 0 || $DRY_RUN ]] && next_round; do
   step -input "$last" -output "$this-small" "${in_order[@]}" -mapper cat -reducer smallstar_reduce
   step -input "$this-small" -output "$this" "${in_order[@]}" \
-    -mapper "largestar_map $COMBINE_OPTIONS" -reducer largestar_reduce
+    -mapper "largestar_map $COMBINE_OPTIONS $MEMORY_OPTIONS" -reducer largestar_reduce
   discard "$last" "$this-small"
   unsettled=$(counter "$this" unsettled)
 done

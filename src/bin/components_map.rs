@@ -10,7 +10,7 @@ use mapreduce_patterns::task;
 fn main() {
     let about = "Read a graph file; write node→neighbour both ways";
     task::mapper(about, |options: MapOptions, task| {
-        let mut forest = Forest::new(options.combine, label);
+        let mut forest = Forest::new(options.forest, label);
         task.each_edge(options.read, |item, out| match item {
             Item::Node(node) => forest.join(node, node, out),
             Item::Edge { from, to, .. } => forest.join(from, to, out),

@@ -17,12 +17,12 @@ fn main() {
     let about =
         "Read node→→position and node→links to it; write node→→block and from→node→block→weight";
     task::reducer(about, |Options { lists, memory }, task| {
-        let mut list = Padded::default();
+        let (mut list, block_bytes) = (Padded::default(), memory.budget());
         task.each_group(|node, values, out| {
             let mut block = 0;
             while let Some(value) = values.next() {
                 match value.split_once(b'\t') {
-                    Some((_, position)) => block = position.parse::<usize>()? / memory.budget(),
+                    Some((_, position)) => block = position.parse::<usize>()? / block_bytes,
                     None => _ = list.set(value),
                 }
             }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::mem;
 
+use super::MemoryOptions;
 use super::names::{Id, Names};
 use crate::task::{CombineOptions, Output, Padded, Scope, Text, Values};
 use crate::text::Vocabulary;
@@ -13,6 +14,15 @@ const BYTES_PER_NODE: usize = 36;
 /// Turns a name into its label.
 pub type Spelling = fn(&[u8]) -> Cow<[u8]>;
 
+/// A forest stays within both `--combine-memory` and `--task-memory`.
+#[derive(clap::Args)]
+pub struct ForestOptions {
+    #[command(flatten)]
+    combine: CombineOptions,
+    #[command(flatten)]
+    memory: MemoryOptions,
+}
+
 /// A union-find over the nodes that a mapper has met, within a memory budget. A tree's root is its
 /// smallest label.
 pub struct Forest {
@@ -20,20 +30,22 @@ pub struct Forest {
     labels: Vocabulary,
     parents: Vec<Id>,
     spell: Spelling,
-    options: CombineOptions,
+    scope: Scope,
+    budget: usize,
 }
 
 impl Forest {
     /// An empty one, for names that `spell` turns into labels.
-    pub fn new(options: CombineOptions, spell: Spelling) -> Self {
+    pub fn new(ForestOptions { combine, memory }: ForestOptions, spell: Spelling) -> Self {
         let (names, labels) = Default::default();
-        Self { names, labels, parents: Vec::new(), spell, options }
+        let (scope, budget) = (combine.combine, combine.budget().min(memory.budget()));
+        Self { names, labels, parents: Vec::new(), spell, scope, budget }
     }
 
     /// Adds an edge. A node on its own is an edge to itself.
     #[inline]
     pub fn join(&mut self, a: Text, b: Text, out: &mut Output) {
-        if self.options.combine != Scope::Task {
+        if self.scope != Scope::Task {
             let (a, b) = ((self.spell)(&a), (self.spell)(&b));
             out.emit((&*a, &*b));
             if a != b {
@@ -52,7 +64,7 @@ impl Forest {
             && self.names.bytes_needed()
                 + self.labels.bytes_needed()
                 + self.parents.len() * BYTES_PER_NODE
-                > self.options.budget()
+                > self.budget
         {
             self.flush(out);
         }
@@ -71,8 +83,8 @@ impl Forest {
     /// Emits an edge from each node to its root, both ways. Call it when the task closes.
     #[cold]
     pub fn flush(&mut self, out: &mut Output) {
-        let Self { labels, mut parents, .. } =
-            mem::replace(self, Self::new(self.options, self.spell));
+        self.names = Names::default();
+        let (labels, mut parents) = (mem::take(&mut self.labels), mem::take(&mut self.parents));
         // Lines that are mostly in order leave the shuffle little to sort.
         let mut order: Vec<_> = (0..parents.len() as Id).collect();
         labels.sort(&mut order);

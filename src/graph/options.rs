@@ -1,9 +1,13 @@
 //! The options that graph jobs share.
 
+use anyhow::{Result, ensure};
+
 use crate::task::allowance;
 
 /// A task finds its edges and names by offsets of 32 bits.
-const MOST_MIB: u64 = 3072;
+const MOST_MIB: f64 = 3072.0;
+/// A fraction lets a lesson, or a test, cut a small graph into blocks.
+const LEAST_MIB: f64 = 0.001;
 
 /// Which of a node's edges its degree counts.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq)]
@@ -28,14 +32,24 @@ pub struct DirectionOptions {
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct MemoryOptions {
     /// MiB that a task may use for edges [default: a share of this machine's memory, or what fits a Hadoop container]
-    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=MOST_MIB as i64))]
-    pub task_memory: Option<u32>,
+    #[arg(long, value_name = "MIB", value_parser = mib)]
+    pub task_memory: Option<f64>,
+}
+
+fn mib(text: &str) -> Result<f64> {
+    let mib = text.parse()?;
+    ensure!(
+        (LEAST_MIB..=MOST_MIB).contains(&mib),
+        "it must lie between {LEAST_MIB} and {MOST_MIB}"
+    );
+    Ok(mib)
 }
 
 impl MemoryOptions {
     /// The budget in bytes. It is the same in all the tasks of a step; only a task knows its engine.
+    /// Finding it reads files, so ask once.
     pub fn budget(self) -> usize {
-        let mib = self.task_memory.map_or_else(|| allowance::mib().min(MOST_MIB), u64::from);
-        (mib as usize) << 20
+        let mib = self.task_memory.unwrap_or_else(|| MOST_MIB.min(allowance::mib() as f64));
+        (mib * f64::from(1 << 20)) as usize
     }
 }

@@ -8,6 +8,7 @@ use super::reading::prepare_graph;
 use super::{GraphMethod, NO_WEIGHTS, settle_method};
 use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
 use crate::graph::MemoryOptions;
+use crate::graph::forest::ForestOptions;
 use crate::input::{GraphOptions, LabelOptions, ReaderOptions};
 use crate::task::{COUNTER_GROUP, CombineOptions};
 
@@ -17,7 +18,7 @@ pub struct MapOptions {
     #[command(flatten)]
     pub read: ReaderOptions,
     #[command(flatten)]
-    pub combine: CombineOptions,
+    pub forest: ForestOptions,
 }
 
 /// Find the connected components, ignoring direction: node→smallest node of its component

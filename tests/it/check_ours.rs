@@ -83,9 +83,10 @@ fn the_graph_jobs_pass() {
 #[test]
 fn the_rounds_pass() {
     let jobs = [
-        "bfs --source 1 --paths",
+        "bfs --source 1 --paths --method rounds",
+        "sssp --source 1 --paths --method rounds",
+        "components --method rounds",
         "sssp --source 1 --paths",
-        "components",
         "pagerank --until-stable 2 --combiner",
         "pagerank --iterations 1 --method two-pass",
     ];

@@ -70,8 +70,9 @@ fn the_first_predecessor_wins_a_tie_between_paths() {
     let to_leaves = leaves().cartesian_product(hubs).map(|(leaf, hub)| format!("{hub}\t{leaf}\n"));
     let graph = hubs.map(|hub| format!("root\t{hub}\n")).join("") + &{ to_leaves }.join("");
     let sandbox = Sandbox::with("graph", graph);
-    let paths =
-        sandbox.run(&format!("mrp bfs graph --source root --paths {ONE_TASK} | grep -v '^[hr]'"));
+    let paths = sandbox.run(&format!(
+        "mrp bfs graph --source root --paths --method rounds {ONE_TASK} | grep -v '^[hr]'"
+    ));
     assert!(
         paths == leaves().sorted().map(|leaf| format!("{leaf}\t2\troot\thub1\t{leaf}\n")).join("")
     );

@@ -59,9 +59,12 @@ fn the_commands_of_a_dry_run_give_the_result_of_every_job() {
 #[test]
 fn a_dry_run_does_not_end_a_job_that_needs_more_rounds() {
     let sandbox = Sandbox::with("path", "1 2\n2 3\n3 4\n4 5\n5 6\n");
-    for job in
-        ["bfs --source 1", "sssp --source 1", "pagerank --top 2 --method one-pass", "components"]
-    {
+    for job in [
+        "bfs --source 1 --method rounds",
+        "sssp --source 1 --method rounds",
+        "pagerank --top 2 --method one-pass",
+        "components --method rounds",
+    ] {
         assert_eq!(
             sandbox
                 .run(&format!("mrp {job} path --dry-run >commands && bash -eo pipefail commands")),

@@ -20,13 +20,12 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 use super::measure::{Exact, Hops, Length, Measure, Units};
-use super::tree::{Before, Tree};
+use super::tree::{Before, Tree, by_name};
 use super::{
     ANSWER, BORDER, Block, EDGES, Id, KEPT, Lists, Loader, OFFER, OVERFLOW, TOO_LARGE, TRACE,
 };
 use crate::graph::MemoryOptions;
 use crate::graph::route::{AnswerOptions, INFINITE, StartOptions};
-use crate::graph::to_wire;
 use crate::input::Decimal;
 use crate::task::{Key, Output, ReduceTask, Text, Values};
 
@@ -74,7 +73,7 @@ impl Offer {
     }
 
     fn beats(&self, other: &Self) -> bool {
-        let by_name = || to_wire(&self.last_stop()).cmp(&to_wire(&other.last_stop()));
+        let by_name = || by_name(&self.last_stop(), &other.last_stop());
         self.length
             .cmp(&other.length)
             .then_with(by_name)
@@ -131,6 +130,7 @@ impl<'a, 'v> Region<'a, 'v> {
         out: &mut Output,
     ) -> Result<Option<Self>> {
         let stage = options.stage;
+        let is_traced = matches!(stage, Stage::Answer | Stage::Trace) && options.answer.paths;
         let (mut loader, mut named) = (Loader::new(options.memory.budget()), BTreeMap::new());
         let (mut first_later, mut is_idle) = (None, stage == Stage::Search);
         while let Some(record) = records.next() {
@@ -139,6 +139,9 @@ impl<'a, 'v> Region<'a, 'v> {
             match kind {
                 _ if is_idle => pass_on(key, record, out),
                 OFFER | KEPT => {
+                    if is_traced {
+                        pass_on(key, record, out);
+                    }
                     let [node, sum, hops, through] = rest.fields();
                     let length = Length { sum: sum.parse()?, hops: hops.parse()? };
                     let offer =
@@ -156,7 +159,7 @@ impl<'a, 'v> Region<'a, 'v> {
                 EDGES => {
                     // A block that has been cut must be searched, even if a hub overfills it.
                     loader.add(record)?;
-                    if stage == Stage::Search || options.answer.paths {
+                    if stage == Stage::Search || is_traced {
                         pass_on(key, record, out);
                     }
                 }
@@ -169,7 +172,7 @@ impl<'a, 'v> Region<'a, 'v> {
             }
         }
         let block = loader.finish();
-        if block.nodes.count() == 0 {
+        if block.nodes.count() == 0 || stage == Stage::Trace && first_later.is_none() {
             return Ok(None);
         }
         if stage == Stage::Whole {
@@ -234,16 +237,12 @@ impl<'a, 'v> Region<'a, 'v> {
 
         self.offers
             .retain(|&node, offer| measure.distance(&offer.length) == distances[node as usize]);
-        if self.options.stage != Stage::Whole && (before.is_some() || self.options.answer.paths) {
-            for (&node, Offer { length, through, .. }) in &self.offers {
-                let name = self.block.nodes.name(node);
-                out.emit((self.key, KEPT, name, &length.sum, length.hops, &**through));
-            }
+        let Some(before) = before else { return self.answer(&measure, &links, &distances, out) };
+        for (&node, Offer { length, through, .. }) in &self.offers {
+            let name = self.block.nodes.name(node);
+            out.emit((self.key, KEPT, name, &length.sum, length.hops, &**through));
         }
-        match before {
-            Some(before) => self.cross_border(&measure, [&before, &distances], out),
-            None => self.answer(&measure, &links, &distances, out),
-        }
+        self.cross_border(&measure, [&before, &distances], out)
     }
 
     /// Sends d + weight over each border edge of a node whose distance d has fallen.

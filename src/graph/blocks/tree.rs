@@ -1,5 +1,6 @@
 //! The tree of shortest paths within a block.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use super::search::Offer;
@@ -8,8 +9,12 @@ use crate::graph::to_wire;
 
 const NO_NODE: Id = Id::MAX;
 
-/// Each node's predecessor. Of those that give the same distance, it is the one whose name sorts
-/// first on the wire, as in the lecture's method.
+/// The order in which the lecture's method has two stops, which it spells for the wire.
+pub(super) fn by_name(a: &[u8], b: &[u8]) -> Ordering {
+    to_wire(a).cmp(&to_wire(b))
+}
+
+/// Each node's predecessor. Of those that give the same distance, it is the first [`by_name`].
 pub(super) struct Tree<'a> {
     predecessors: Vec<Id>,
     offers: &'a BTreeMap<Id, Offer>,
@@ -31,7 +36,7 @@ impl<'a> Tree<'a> {
         nodes: &Nodes,
         offers: &'a BTreeMap<Id, Offer>,
     ) -> Self {
-        let sorts_before = |a: &[u8], b: Id| to_wire(a) < to_wire(&nodes.name(b).bytes());
+        let sorts_before = |a: &[u8], b: Id| by_name(a, &nodes.name(b).bytes()).is_lt();
         let mut predecessors = vec![NO_NODE; distances.len()];
         for (node, distance) in (0..).zip(distances).filter(|(_, far)| **far != M::INFINITE) {
             for &link in links.of(node) {

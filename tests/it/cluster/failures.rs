@@ -109,7 +109,7 @@ fn rounds_stay_on_the_cluster_until_they_are_resumed() {
     let sandbox = on_yarn();
     sandbox.write("in", "0 1\n1 2\n");
     sandbox.run("hadoop fs -mkdir /resume-tmp");
-    let job = "mrp bfs in --source 0 --target 2 --engine hadoop --cluster-tmp /resume-tmp";
+    let job = "mrp bfs in --source 0 --target 2 --method rounds --engine hadoop --cluster-tmp /resume-tmp";
     let said = sandbox.error(&format!("{job} --max-rounds 1"));
     assert!(said.contains("stay on the cluster, in /resume-tmp/mrp-"), "{said}");
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::{Graph, HADOOP_WIRINGS, WIRINGS, check_graphalytics, pairs};
+use super::{Graph, HADOOP_WIRINGS, TINY, WIRINGS, check_graphalytics, pairs};
 use crate::support::{Sandbox, shared};
 
 /// Passes the smaller label over each edge until none changes.
@@ -25,7 +25,7 @@ fn check(graph: &Graph, options: &str) {
 
 #[test]
 fn random_graphs_agree_with_flooding() {
-    let scopes = ["", "--combine none", "--combine-memory 0"];
+    let scopes = ["", TINY, "--combine none", "--method rounds --combine-memory 0"];
     for (seed, (wiring, scope)) in (1..).zip(WIRINGS.iter().cartesian_product(scopes)) {
         check(&Graph::random(seed, 120, 50 + 5 * seed as usize), &format!("{wiring} {scope}"));
     }
@@ -38,6 +38,7 @@ fn a_small_graph_agrees_with_flooding_on_hadoop() {
     let graph = Graph(edges.map(|(from, to)| (from.into(), to.into(), 1)).into());
     let [one, three] = HADOOP_WIRINGS;
     check(&graph, one);
+    check(&Graph::random(1, 120, 90), &format!("{one} {TINY}"));
     check(&graph, &format!("{three} --combine none"));
 }
 
@@ -70,8 +71,8 @@ fn the_published_components_come_out() {
         ("ego-facebook/facebook_combined.txt", 1, 4039),
         ("matrix-market/karate.mtx", 1, 34),
     ] {
-        for scope in ["task", "none"] {
-            let command = format!("mrp components '{}' --combine {scope}", shared(file));
+        for options in ["", "--task-memory 0.1", "--method rounds", "--combine none"] {
+            let command = format!("mrp components '{}' {options}", shared(file));
             let sizes = pairs(&Sandbox::new().run(&command), '\t').into_values().counts();
             assert_eq!(
                 (sizes.len(), sizes.into_values().max()),

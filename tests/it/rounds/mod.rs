@@ -4,6 +4,7 @@ mod components;
 mod pagerank;
 mod pagerank_blocks;
 mod paths;
+mod paths_blocks;
 mod resume;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,9 @@ use crate::support::{Sandbox, shared};
 const WIRINGS: [&str; 3] = ["--engine pipe", "--reducers 1", "--reducers 3 --split-size 300"];
 const HADOOP_WIRINGS: [&str; 2] =
     ["--engine hadoop --reducers 1", "--engine hadoop --reducers 3 --split-size 60"];
+
+/// A task holds about twenty nodes.
+const TINY: &str = "--task-memory 0.002";
 
 /// The lecture's graph.
 const FIVE_NODES: &str = "1 2\n1 4\n2 3\n2 5\n3 4\n4 5\n5 1\n5 2\n5 3\n";
@@ -39,6 +43,12 @@ impl Graph {
         Self(edges)
     }
 
+    fn numbered(edges: impl IntoIterator<Item = (usize, usize, u64)>) -> Self {
+        let named =
+            |(from, to, weight): (usize, usize, _)| (from.to_string(), to.to_string(), weight);
+        Self(edges.into_iter().map(named).collect())
+    }
+
     /// A sandbox where `$JOB graph.tsv` reads it.
     fn sandbox(&self) -> Sandbox {
         let line = |(from, to, weight): &(_, _, u64)| {
@@ -53,6 +63,11 @@ impl Graph {
     fn nodes(&self) -> BTreeSet<&str> {
         self.0.iter().flat_map(|(from, to, _)| [from.as_str(), to]).collect()
     }
+}
+
+/// How many blocks the job that wrote the file `log` has cut its graph into.
+fn blocks_in(sandbox: &Sandbox) -> u32 {
+    sandbox.run(r"sed -n 's/.*; blocks: \([0-9]*\).*/\1/p' log").trim().parse().unwrap_or(1)
 }
 
 /// The first two words of each line.
@@ -70,7 +85,10 @@ fn numbers(text: &str) -> BTreeMap<String, f64> {
 /// Runs `job` on a Graphalytics graph, and compares each node's number with the published one.
 fn check_graphalytics(job: &str, input: &str, published: &str, relative_error: f64) {
     let path = |name| shared(&format!("graphalytics/{name}"));
-    let ours = numbers(&Sandbox::new().run(&format!("mrp {job} '{}'", path(input))));
+    let run = |memory| Sandbox::new().run(&format!("mrp {job} '{}' {memory}", path(input)));
+    let printed = run("");
+    assert_eq!(run("--task-memory 0.001"), printed, "{job} {input}");
+    let ours = numbers(&printed);
     let published = pairs(&std::fs::read_to_string(path(published)).unwrap(), ' ');
     assert!(ours.keys().eq(published.keys()), "{job} {input}");
     for (node, value) in published {

@@ -2,13 +2,13 @@
 
 use itertools::Itertools;
 
-use super::Graph;
 use super::resume::check_resumes;
+use super::{Graph, blocks_in};
 use crate::support::Sandbox;
 
 /// With this many nodes, a graph is several blocks under [`SMALL`].
-const NODES: usize = 21_000;
-const SMALL: &str = "--task-memory 1";
+const NODES: usize = 2100;
+const SMALL: &str = "--task-memory 0.1";
 
 fn of_edges(edges: impl Iterator<Item = (usize, usize)>) -> Sandbox {
     let lines = edges.map(|(from, to)| format!("{from}\t{to}\n"));
@@ -18,8 +18,7 @@ fn of_edges(edges: impl Iterator<Item = (usize, usize)>) -> Sandbox {
 /// The ranks, how the job says that it stopped, and its number of blocks.
 fn outcome(sandbox: &Sandbox, options: &str) -> (String, String, u32) {
     let ranks = sandbox.run(&format!("mrp pagerank graph.tsv --verbose {options} 2>log"));
-    let blocks = sandbox.run(r"sed -n 's/.*; blocks: \([0-9]*\).*/\1/p' log");
-    (ranks, sandbox.run("sed -n /^stopped/p log"), blocks.trim().parse().unwrap_or(1))
+    (ranks, sandbox.run("sed -n /^stopped/p log"), blocks_in(sandbox))
 }
 
 fn check(sandbox: &Sandbox, options: &str, wiring: &str) {
@@ -48,8 +47,8 @@ fn a_star_has_the_same_digits_though_no_link_leads_to_most_blocks() {
 
 #[test]
 fn a_grid_stops_in_the_same_round_though_its_leaders_tie() {
-    let streets = (0..NODES).flat_map(|node| [(node, node + 150), (node, node + 1)]);
-    let grid = of_edges(streets.filter(|&(from, to)| to != from + 1 || to % 150 != 0));
+    let streets = (0..NODES).flat_map(|node| [(node, node + 50), (node, node + 1)]);
+    let grid = of_edges(streets.filter(|&(from, to)| to != from + 1 || to % 50 != 0));
     check(&grid, "--undirected --until-stable 3 --alpha 0.5", "--reducers 2");
     check(&grid, "--undirected --simplified --iterations 1", "");
 }
@@ -58,15 +57,23 @@ fn a_grid_stops_in_the_same_round_though_its_leaders_tie() {
 fn names_loops_repeats_and_dangling_nodes_have_the_same_digits() {
     let sandbox = Graph::random(11, NODES, 2 * NODES).sandbox();
     sandbox.run(r"printf 'New York\t100%%\t1\nNew York\t100%%\t2\n0\t0\t1\n' >>graph.tsv");
-    check(&sandbox, "--tolerance 0.2", "--reducers 3 --split-size 60000");
-    check(&sandbox, "--iterations 2 --teleport 'New York,0'", "--engine pipe");
+    check(&sandbox, "--node-names any --tolerance 0.2", "--reducers 3 --split-size 6000");
+    check(&sandbox, "--node-names any --iterations 2 --teleport 'New York,0'", "--engine pipe");
+}
+
+#[test]
+fn a_block_may_take_several_lines() {
+    let sandbox = of_edges((0..40_000).map(|node| (node, node * 7919 % 40_001)));
+    let ranks = |options| outcome(&sandbox, &format!("--iterations 1 {options}"));
+    let (ours, lectures) = (ranks("--task-memory 2.3"), ranks("--method one-pass"));
+    assert!(ours.0 == lectures.0 && ours.2 == 2);
 }
 
 #[test]
 fn the_sums_of_many_blocks_leave_a_mapper_that_cannot_hold_them_all() {
     let nodes = 4 * NODES;
     let sandbox = of_edges((0..nodes).map(|node| (node, node * 7919 % nodes)));
-    sandbox.run("seq 5000 | sed 's/$/\t3/' >>graph.tsv");
+    sandbox.run("seq 500 | sed 's/$/\t3/' >>graph.tsv");
     check(&sandbox, "--iterations 1", "--split-size 9000000");
 }
 

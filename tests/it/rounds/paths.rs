@@ -8,7 +8,7 @@ use super::{FIVE_NODES, Graph, HADOOP_WIRINGS, WIRINGS, check_graphalytics, numb
 use crate::support::{Sandbox, shared};
 
 /// Dijkstra's algorithm from node 0, with ties by hops and then by predecessor.
-fn dijkstra(graph: &Graph, is_weighted: bool, shows_paths: bool) -> String {
+pub(super) fn dijkstra(graph: &Graph, is_weighted: bool, shows_paths: bool) -> String {
     let mut done = BTreeMap::<&str, (u64, Vec<&str>)>::from([("0", (0, vec!["0"]))]);
     loop {
         let leaving = graph.0.iter().filter(|(_, to, _)| !done.contains_key(to.as_str()));
@@ -34,11 +34,18 @@ fn dijkstra(graph: &Graph, is_weighted: bool, shows_paths: bool) -> String {
 fn check(graph: &Graph, options: &str) {
     let sandbox = graph.sandbox();
     for job in ["bfs", "sssp"] {
-        let command = format!("mrp {job} graph.tsv --source 0 {options}");
+        let command = format!("mrp {job} graph.tsv --source 0 --method rounds {options}");
         let expected = dijkstra(graph, job == "sssp", options.contains("--paths"));
         assert_eq!(sandbox.run(&command), expected, "{command}");
     }
     assert!(sandbox.leftovers().is_empty());
+}
+
+/// What `command` prints, which must be the same by both methods.
+fn by_both(sandbox: &Sandbox, command: &str) -> String {
+    let printed = sandbox.run(command);
+    assert_eq!(sandbox.run(&format!("{command} --method rounds")), printed, "{command}");
+    printed
 }
 
 #[test]
@@ -64,14 +71,14 @@ fn a_small_graph_agrees_with_dijkstra_on_hadoop() {
 #[test]
 fn a_longer_chain_of_light_edges_wins_after_every_node_is_reached() {
     let sandbox = Sandbox::with("in.txt", "a b 0.1\nb c 0.2\nc d 1e-20\na c 5\na d 5\n");
-    let printed = sandbox.run("mrp sssp in.txt --source a");
+    let printed = by_both(&sandbox, "mrp sssp in.txt --source a");
     assert_eq!(printed, "a\t0\nb\t0.1\nc\t0.3\nd\t0.30000000000000000001\n");
 }
 
 #[test]
 fn a_target_gives_one_line_and_ends_a_search_by_hops_early() {
     let sandbox = Sandbox::with("in.txt", "1 2\n2 3\n3 4\n4 5\n6 1\n");
-    let search = |options| sandbox.run(&format!("mrp {options} in.txt --source 1 --paths"));
+    let search = |options| by_both(&sandbox, &format!("mrp {options} in.txt --source 1 --paths"));
     assert_eq!(search("bfs --target 3 --max-rounds 2"), "3\t2\t1\t2\t3\n");
     assert_eq!(search("bfs --target 1 --max-rounds 1"), "1\t0\t1\n");
     assert_eq!(search("sssp --target 3"), "3\t2\t1\t2\t3\n");
@@ -95,6 +102,8 @@ fn mistakes_are_named_and_leave_nothing() {
         ("mrp bfs in.txt --source 9", "--source: the graph has no node '9'"),
         ("mrp sssp in.txt --source '$(date)'", "--source: the graph has no node '$(date)'"),
         ("mrp bfs empty.txt --source 1", "--source: the graph has no node '1'"),
+        ("mrp bfs in.txt --source 9 --method rounds", "--source: the graph has no node '9'"),
+        ("mrp bfs in.txt --source 1 --method blocks --combine none", "has no use"),
         ("mrp bfs in.txt --source 1 --target 0", "--target: the graph has no node '0'"),
         ("mrp sssp negative.txt --source a", "-2 is negative"),
         (r"printf 'a\tb:-1\n' | sssp_map --source a >/dev/null", "negative weight"),
@@ -112,8 +121,12 @@ fn mistakes_are_named_and_leave_nothing() {
 #[test]
 #[ignore = "needs ../shared"]
 fn the_published_distances_come_out() {
-    let distances =
-        |job: &str, file| numbers(&Sandbox::new().run(&format!("mrp {job} '{}'", shared(file))));
+    let distances = |job: &str, file| {
+        let (sandbox, command) = (Sandbox::new(), format!("mrp {job} '{}'", shared(file)));
+        let paths = format!("{command} --paths");
+        assert!(sandbox.run(&format!("{paths} --task-memory 0.1")) == by_both(&sandbox, &paths));
+        numbers(&sandbox.run(&command))
+    };
     for file in ["gnutella08/p2p-Gnutella08.txt.gz", "gnutella08/p2p-Gnutella08-adj.txt"] {
         let hops = distances("bfs --source 367", file);
         let levels =

@@ -9,6 +9,9 @@ use rustix::process::{Pid, Signal, kill_process};
 use super::{FIVE_NODES, Graph, numbers};
 use crate::support::{ENGINES, Sandbox, root, wait_for};
 
+/// A small graph has no rounds in blocks.
+const BFS: &str = "mrp bfs --method rounds";
+
 /// The folder that a message says the rounds are saved in.
 fn saved_folder(message: &str) -> PathBuf {
     let (_, rest) = message.split_once("are saved in ").unwrap_or_else(|| panic!("{message}"));
@@ -34,11 +37,12 @@ pub(super) fn check_resumes(sandbox: &Sandbox, command: &str, engine: &str) {
 fn an_unconverged_job_fails_and_goes_on_to_the_same_result() {
     let sandbox = Graph::random(7, 60, 90).sandbox();
     let jobs = [
-        "bfs --source 0 --undirected --paths",
-        "sssp --source 0 --undirected",
+        "bfs --source 0 --undirected --paths --method rounds",
+        "sssp --source 0 --undirected --method rounds",
         "pagerank --method one-pass --until-stable 10 --teleport 0,6",
         "pagerank --iterations 4 --method two-pass --top 5",
         "components --combine none",
+        "components --task-memory 0.001",
     ];
     for (job, engine) in jobs.iter().zip(ENGINES.iter().cycle()) {
         check_resumes(&sandbox, &format!("mrp {job} graph.tsv"), engine);
@@ -48,7 +52,11 @@ fn an_unconverged_job_fails_and_goes_on_to_the_same_result() {
 #[test]
 #[ignore = "needs Java and Hadoop"]
 fn an_unconverged_job_goes_on_on_hadoop() {
-    check_resumes(&Sandbox::with("in.txt", "1 2\n2 3\n"), "mrp bfs in.txt --source 1", "hadoop");
+    check_resumes(
+        &Sandbox::with("in.txt", "1 2\n2 3\n"),
+        &format!("{BFS} in.txt --source 1"),
+        "hadoop",
+    );
 }
 
 #[test]
@@ -86,8 +94,8 @@ fn an_interrupted_round_is_run_again_but_never_by_two_jobs() {
 fn a_result_that_could_not_be_written_is_delivered_without_another_step() {
     let sandbox = Sandbox::with("in.txt", "1 2\n2 3\n");
     let jobs = [
-        ("bfs in.txt --source 1", "1\t0\n2\t1\n3\t2\n"),
-        ("bfs in.txt --source 1 --target 2", "2\t1\n"),
+        ("bfs in.txt --source 1 --method rounds", "1\t0\n2\t1\n3\t2\n"),
+        ("bfs in.txt --source 1 --target 2 --method rounds", "2\t1\n"),
     ];
     for (job, distances) in jobs {
         // Standard output is open for reading only.
@@ -120,20 +128,24 @@ fn a_reader_that_stops_early_leaves_no_rounds() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let mut job = sandbox.process("mrp");
-    let done = job.args(["bfs", "in.txt", "--source", "1"]).stdout(writer).output().unwrap();
+    let done = job
+        .args(["bfs", "in.txt", "--source=1", "--method=rounds"])
+        .stdout(writer)
+        .output()
+        .unwrap();
     assert!(done.status.success() && sandbox.leftovers().is_empty(), "{done:?}");
 }
 
 #[test]
 fn the_rounds_of_another_graph_or_other_options_are_never_used() {
     let sandbox = Sandbox::with("in.txt", "1 2\n2 3\n");
-    sandbox.error("mrp bfs in.txt --source 1 --max-rounds 1");
-    assert_eq!(sandbox.run("mrp bfs in.txt --source 2 --resume"), "1\tinf\n2\t0\n3\t1\n");
+    sandbox.error(&format!("{BFS} in.txt --source 1 --max-rounds 1"));
+    assert_eq!(sandbox.run(&format!("{BFS} in.txt --source 2 --resume")), "1\tinf\n2\t0\n3\t1\n");
     sandbox.write("in.txt", "1 30\n30 2\n");
-    assert_eq!(sandbox.run("mrp bfs in.txt --source 1 --resume"), "1\t0\n2\t2\n30\t1\n");
+    assert_eq!(sandbox.run(&format!("{BFS} in.txt --source 1 --resume")), "1\t0\n2\t2\n30\t1\n");
 
-    sandbox.error("mrp bfs - --source 1 --max-rounds 1 <in.txt");
-    let error = sandbox.error("echo 1 5 | mrp bfs - --source 1 --resume");
+    sandbox.error(&format!("{BFS} - --source 1 --max-rounds 1 <in.txt"));
+    let error = sandbox.error(&format!("echo 1 5 | {BFS} - --source 1 --resume"));
     assert!(error.contains("not what the saved rounds were made from"), "{error}");
 }
 
@@ -141,8 +153,8 @@ fn the_rounds_of_another_graph_or_other_options_are_never_used() {
 fn a_dry_run_shows_one_round_and_says_so() {
     let sandbox = Sandbox::with("in.txt", FIVE_NODES);
     for job in [
-        "bfs --source 1",
-        "sssp --source 1",
+        "bfs --source 1 --method rounds",
+        "sssp --source 1 --method rounds",
         "pagerank --iterations 9 --method one-pass",
         "components --method rounds",
     ] {
@@ -195,9 +207,9 @@ fn the_rounds_of_a_program_that_was_edited_are_not_used() {
 fn the_rounds_of_a_script_that_was_edited_are_not_used() {
     let sandbox = Sandbox::with("in.txt", "1 2\n2 3\n");
     sandbox.run(&format!("cp '{}'/scripts/{{lib,bfs}}.sh .", root().display()));
-    sandbox.error("./bfs.sh in.txt --source 1 --max-rounds 1");
+    sandbox.error("./bfs.sh in.txt --source 1 --method rounds --max-rounds 1");
     sandbox.run("sed 's/adjacency_map/& --reverse/' bfs.sh >new && cat new >bfs.sh");
-    let distances = sandbox.run("./bfs.sh in.txt --source 1 --resume");
+    let distances = sandbox.run("./bfs.sh in.txt --source 1 --method rounds --resume");
     assert_eq!(distances, "1\t0\n2\tinf\n3\tinf\n");
 
     // The edit is in a file that the script reads.
@@ -246,11 +258,11 @@ fn rounds_saved_in_format_1_resume_and_a_later_format_is_refused() {
         3< <(printf 'source,target\\n3,4\\n') 2>log && grep -q 'resuming after round-1' log";
     assert_eq!(sandbox.run(two_layouts), "1\t0\n2\t1\n3\t2\n4\t3\n");
 
-    let folder = saved_folder(&sandbox.error("mrp bfs in.txt --source 1 --max-rounds 1"));
+    let folder = saved_folder(&sandbox.error(&format!("{BFS} in.txt --source 1 --max-rounds 1")));
     let manifest = fs::read_to_string(folder.join("_saved.json")).unwrap();
     fs::write(folder.join("_saved.json"), manifest.replace("\"format\": 1", "\"format\": 99"))
         .unwrap();
-    let error = sandbox.error("mrp bfs in.txt --source 1 --resume");
+    let error = sandbox.error(&format!("{BFS} in.txt --source 1 --resume"));
     assert!(error.contains("saved in format 99") && folder.exists(), "{error}");
 }
 

@@ -43,8 +43,8 @@ pub fn settings(bytes: u64, step: &Step, plan: &Plan) -> Vec<String> {
 /// A `--task-memory` that the usual container cannot hold gets a larger one, with the same heap.
 fn containers<'a>(commands: impl Iterator<Item = &'a str>) -> Vec<String> {
     let words = commands.flat_map(str::split_whitespace);
-    let asked = words.filter_map(|word| word.strip_prefix("--task-memory=")?.parse::<u64>().ok());
-    let mib = CONTAINER_MIB + asked.max().unwrap_or(0).saturating_sub(PROGRAM_MIB);
+    let asked = words.filter_map(|word| word.strip_prefix("--task-memory=")?.parse().ok());
+    let mib = CONTAINER_MIB + (asked.fold(0.0, f64::max) as u64).saturating_sub(PROGRAM_MIB);
     let ratio = (HEAP_RATIO * CONTAINER_MIB as f64 / mib as f64 * 100.0).round() / 100.0;
     let mut settings = vec![format!("mapreduce.job.heap.memory-mb.ratio={ratio}")];
     if mib > CONTAINER_MIB {
