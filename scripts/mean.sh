@@ -5,8 +5,7 @@ job mean "$@"
 
 # step_sorted_by FIELDS FLAGS...: partitioning by the first field keeps the merged result in order.
 step_sorted_by() {
-  step -input input -output means \
-    -D stream.num.map.output.key.fields="$1" -D stream.num.reduce.output.key.fields="$1" \
+  step -input input -output means -D stream.num.map.output.key.fields="$1" \
     -D mapreduce.partition.keypartitioner.options=-k1,1 \
     -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner "${@:2}"
 }
@@ -14,12 +13,11 @@ step_sorted_by() {
 mapping="$COLUMN_OPTIONS $MEAN_OPTIONS $COMBINE_OPTIONS"
 reducing="$MEAN_OPTIONS --key-fields $KEY_FIELDS"
 if [[ $NEEDS_ALL_VALUES ]]; then
-  # The value is part of the key. A combiner can only add up the counts of equal values.
-  fields=$((KEY_FIELDS + 1))
-  step_sorted_by "$fields" -mapper "stats_map $mapping" \
-    ${COMBINER:+-combiner "wc_reduce --key-fields $fields"} -reducer "stats_reduce $reducing"
+  # The value is part of the key, so the values arrive in order.
+  step_sorted_by $((KEY_FIELDS + 1)) -mapper "stats_map $mapping" -reducer "stats_reduce $reducing"
 elif ((KEY_FIELDS > 1)); then
   step_sorted_by "$KEY_FIELDS" -mapper "mean_map $mapping" \
+    -D stream.num.reduce.output.key.fields="$KEY_FIELDS" \
     ${COMBINER:+-combiner "mean_combine $reducing"} -reducer "mean_reduce $reducing"
 else
   step -input input -output means -mapper "mean_map $mapping" \

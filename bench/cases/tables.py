@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from harness.case import Case, Command, mrp
 from harness.compare import close_numbers
-from harness.inputs import READINGS, VALUES, Input, seeded, write_table
+from harness.inputs import JSON_ORDERS, READINGS, VALUES, Input, seeded, write_table
 from harness.peers import duckdb, polars, quoted, read_tsv, scan_tsv
 
 if TYPE_CHECKING:
@@ -42,21 +42,6 @@ def write_many_keys(folder: Path) -> None:
     write_table(folder / "keys.tsv", key=rng.permutation(rows), value=rng.integers(0, 999, rows))
 
 
-def write_orders(folder: Path) -> None:
-    """JSON Lines, in which a few products get most of the orders."""
-    import polars as pl
-
-    rng, rows = seeded(), 5_000_000
-    orders = {
-        "id": rng.permutation(rows),
-        "customer": "C" + pl.Series(rng.integers(0, rows // 2, rows)).cast(pl.String),
-        "product": "P" + pl.Series((10_000 * rng.random(rows) ** 3).astype(int)).cast(pl.String),
-        "amount": rng.lognormal(3, 1, rows).round(2),
-    }
-    pl.DataFrame(orders).write_ndjson(folder / "orders.jsonl")
-
-
-ORDERS = Input("orders.jsonl", write_orders)
 SALES = Input("sales.csv", write_sales)
 FLOATS = Input("floats.tsv", write_floats)
 MANY_KEYS = Input("keys.tsv", write_many_keys)
@@ -135,7 +120,7 @@ CASES = [
     ),
     Case(
         "mean-jsonl",
-        ORDERS,
+        JSON_ORDERS,
         mrp("mean --key product --value amount"),
         [duckdb(mean_of_orders_in_sql), polars(mean_of_orders_in_frames)],
         CLOSE,

@@ -160,3 +160,37 @@ READINGS = Input("readings.tsv", write_tables)
 EDGES = Input("edges.tsv", write_tables)
 WEIGHTED = derived("weighted.tsv", EDGES, write_weighted)
 ROADS = Input("roads.tsv", write_roads)
+
+
+def write_shop(folder: Path) -> None:
+    """Orders, of which a few products get the most, and the products and customers they name."""
+    import polars as pl
+
+    def named(prefix: str, numbers: object) -> pl.Series:
+        return prefix + pl.Series(numbers).cast(pl.String)
+
+    rng, rows = seeded(), 5_000_000
+    orders = pl.DataFrame(
+        {
+            "id": rng.permutation(rows),
+            "customer": named("C", rng.integers(0, rows // 2, rows)),
+            "product": named("P", (10_000 * rng.random(rows) ** 3).astype(int)),
+            "amount": rng.lognormal(3, 1, rows).round(2),
+        }
+    )
+    orders.write_csv(folder / "orders.csv")
+    orders.write_ndjson(folder / "orders.jsonl")
+    products = {
+        "product": named("P", range(10_000)),
+        "title": named("Product number ", range(10_000)),
+    }
+    pl.DataFrame(products).write_csv(folder / "products.csv")
+    customers = {
+        "customer": named("C", rng.permutation(rows // 2)),
+        "town": named("Town ", rng.integers(0, 5000, rows // 2)),
+    }
+    pl.DataFrame(customers).write_csv(folder / "customers.csv")
+
+
+ORDERS = Input("orders.csv", write_shop)
+JSON_ORDERS = Input("orders.jsonl", write_shop)

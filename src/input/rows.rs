@@ -104,7 +104,7 @@ fn is_data(layout: &Layout, ignored: &Ignored, whole: Text, row: Row) -> Result<
         let cells = if row.len() < width.least { row.len() } else { filled };
         bail!(
             "the row has {cells} cells where the table has {width} (with --separator {separator}; \
-             --width any allows it)"
+             --width any allows it, and --skip-lines skips a title)"
         );
     }
     Ok(true)

@@ -31,6 +31,7 @@ pub struct Cooccur {
 }
 
 impl Job for Cooccur {
+    const COLUMNS: &[&str] = &["word", "neighbour", "count"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
         Variable::of::<TextOptions>("TEXT_OPTIONS"),

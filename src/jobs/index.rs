@@ -73,6 +73,7 @@ pub struct InvertedIndex {
 }
 
 impl Job for InvertedIndex {
+    const COLUMNS: &[&str] = &["term", "postings"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<PostingOptions>("POSTING_OPTIONS"),

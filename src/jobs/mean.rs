@@ -1,6 +1,6 @@
 //! `mrp mean`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::CombinerOption;
 use super::reading::{common_names, settle_together};
@@ -48,6 +48,10 @@ impl Job for Mean {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let MapOptions { columns, mean, layout, .. } = &self.map;
+        ensure!(
+            !(mean.needs_all_values() && self.combiner.combiner),
+            "median, stddev and distinct are computed from all the values, so they have no combiner"
+        );
         let key_fields = columns.key.as_ref().map_or(1, Vec::len);
         run.variables.set("KEY_FIELDS", key_fields);
         run.variables.set("NEEDS_ALL_VALUES", if mean.needs_all_values() { "true" } else { "" });

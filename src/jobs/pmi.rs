@@ -27,6 +27,7 @@ pub struct Pmi {
 }
 
 impl Job for Pmi {
+    const COLUMNS: &[&str] = &["word", "neighbour", "pmi", "count"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
         Variable::of::<TextOptions>("TEXT_OPTIONS"),

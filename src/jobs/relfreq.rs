@@ -20,6 +20,7 @@ pub struct Relfreq {
 }
 
 impl Job for Relfreq {
+    const COLUMNS: &[&str] = &["word", "neighbour", "frequency"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
         Variable::of::<TextOptions>("TEXT_OPTIONS"),

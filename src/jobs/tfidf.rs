@@ -46,6 +46,7 @@ pub struct TfIdf {
 }
 
 impl Job for TfIdf {
+    const COLUMNS: &[&str] = &["term", "document", "weight"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),

@@ -28,6 +28,7 @@ pub struct WordCount {
 }
 
 impl Job for WordCount {
+    const COLUMNS: &[&str] = &["word", "count"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),

@@ -27,6 +27,7 @@ mod scripts;
 mod search;
 mod secondary_sort;
 mod support;
+mod tables;
 mod trace;
 mod transcripts;
 mod wordcount;

@@ -129,7 +129,7 @@ pub fn choose(layout: &mut Layout, sample: &Sample, is_weighted: bool) -> Result
         let is_no_length = |at| named(&names, &["timestamp", "date", "year", "id"]).contains(&at);
         let weight = match (named(&names, &WEIGHTS).first(), free.clone().count()) {
             (Some(&at), _) => Some(at),
-            _ if names.is_empty() => free.next(),
+            _ if names.is_empty() => free.clone().find(has_digits).or(free.next()),
             (None, 0) => None,
             (None, 1) if !sample.rows.is_empty() && !free.clone().any(is_no_length) => {
                 free.find(has_digits)

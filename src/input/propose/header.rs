@@ -246,7 +246,7 @@ impl<'s> Top<'s> {
         let is_new = |(column, &shape): (usize, &Shape)| {
             shape != Shape::Empty
                 && shapes_below(column).nth(1).is_some()
-                && !shapes_below(column).contains(&shape)
+                && 20 * shapes_below(column).filter(|&other| other == shape).count() < below.len()
         };
         let is_short = |shape: Shape| !matches!(shape, Shape::Value | Shape::Code | Shape::Prose);
 

@@ -224,7 +224,10 @@ impl Order {
     #[inline(always)]
     fn write_group(&self, row: TableRow, line: &mut Vec<u8>) {
         for &cell in &self.per {
-            write_sortable_text(row.others.run(cell..cell + 1), false, line);
+            match row.others.run(cell..cell + 1) {
+                cell if cell.is_empty() => line.push(EMPTY),
+                cell => write_sortable_text(cell, false, line),
+            }
             line.push(NEXT_PART);
         }
         line.pop();

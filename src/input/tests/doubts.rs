@@ -8,7 +8,8 @@ use crate::input::layout::Kind;
 fn weights_never_become_nodes() {
     check(&[
         ("A\t{'B': 1}\nB\t{'C': 5}\n", "--weighted", "A>B:1 B>C:5"),
-        ("1 -> 2 5\n2 -> 3 7\n", "--weighted", "!--format"),
+        ("1 -> 2 5\n2 -> 3 7\n", "--weighted", "!--from 1 --to 3"),
+        ("1 -> 2 5\n2 -> 3 7\n", "--weighted --from 1 --to 3", "1>2:5 2>3:7"),
         ("1 2 5\n2 3\n3 4 7\n", "--weighted", "!--format"),
         ("1 2 3\n2 3\n3\n", "--weighted", "1>2:1 1>3:1 2>3:1"),
         ("A: B(5), C(3)\nB: C(1)\n", "", "!its weight"),

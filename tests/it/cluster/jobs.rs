@@ -38,6 +38,9 @@ same_as_local! {
     wordcount: r#"wordcount --combiner --top 9 --token-regex "[é '\"]?w[0-9]+""#, text(99, 40);
     mean: "mean --key sensor --value value --combiner", readings();
     secondary_sort: "secondary-sort --key sensor --time time --value value", readings();
+    count: "count --by sensor,value --combiner", readings();
+    top_rows: "sort --by time:desc --top 2 --per sensor", readings();
+    replicated_join: "join in --on time=value --how anti", readings();
     cooccur: "cooccur --combiner", text(99, 40);
     relfreq: "relfreq --method pairs --combiner", text(99, 40);
     pmi: "pmi", text(99, 40);
