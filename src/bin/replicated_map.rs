@@ -2,8 +2,8 @@
 //! row of the other side there. The job has no shuffle and no reducer.
 
 use mapreduce_patterns::jobs::join::ReplicatedOptions;
-use mapreduce_patterns::table::join::{Joined, Replica, Side};
-use mapreduce_patterns::task;
+use mapreduce_patterns::table::join::Replica;
+use mapreduce_patterns::task::{self, Text};
 
 fn main() {
     let about = "Read one side of a join; write key→left cells→right cells";
@@ -12,20 +12,16 @@ fn main() {
         let replica = Replica::read(&replica, table.on.len())?;
         let blanks = join.blanks(side.other());
         task.each_row_beside(&replica, &selection, |row, out| {
-            let mut emit = |other| match side {
-                Side::Left => out.emit(Joined(row.key, row.others, other)),
-                Side::Right => out.emit(Joined(row.key, other, row.others)),
-            };
             let mut is_matched = false;
             for other in replica.rows_with(row.key) {
                 is_matched = true;
                 if !join.how.makes_pairs() {
                     break;
                 }
-                emit(other);
+                out.emit(side.joined(row, other));
             }
             if join.how.keeps(side, is_matched) {
-                emit((&blanks).into());
+                out.emit(side.joined(row, Text::from(&blanks)));
             }
         })
     });

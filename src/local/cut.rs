@@ -83,14 +83,17 @@ impl KeyCutter {
         Ok(())
     }
 
-    /// Cuts the first line with one look, if it fits in a vector and the separator is one byte.
+    /// Cuts the first line with one look, if it fits in a vector and has no longer separator to find.
     #[inline(always)]
     fn cut_short_line<'a, S: Simd>(&self, simd: S, lines: &'a [u8]) -> Option<CutLine<'a>> {
-        let (&[separator], 1..LANES) = (&self.separator[..], self.fields) else { return None };
         let bytes = u8x64::from_slice(simd, lines.get(..LANES)?);
         let end = std::num::NonZero::new(equal(bytes, b'\n'))?.trailing_zeros();
-        let later =
-            (1..self.fields).fold(equal(bytes, separator), |mask, _| mask & mask.wrapping_sub(1));
+        let later = match (&self.separator[..], self.fields) {
+            (&[separator], ..LANES) => (1..self.fields)
+                .fold(equal(bytes, separator), |mask, _| mask & mask.wrapping_sub(1)),
+            ([], _) | (_, LANES..) => 0,
+            _ => return None,
+        };
         let key_len = later.trailing_zeros().min(end) as usize;
         Some(CutLine { line: Text::within(lines, 0..end as usize + 1), key_len })
     }

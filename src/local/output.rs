@@ -129,6 +129,10 @@ impl PartFile {
         cutter: &KeyCutter,
         joiner: &Joiner,
     ) -> Result<()> {
+        if cutter.is_key_only() && joiner.separator.is_empty() {
+            self.records += memchr::memchr_iter(b'\n', lines).count() as u64;
+            return self.write(lines);
+        }
         let mut changed = std::mem::take(&mut self.scratch);
         changed.clear();
         // Most lines stay as they are, and are not even copied unless one near them changes.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 use super::Selection;
 use super::picker::{cell_ends, write_with_symbols};
 use crate::bytes::pad;
+use crate::bytes::scan::LANES;
 use crate::input::Rows;
 use crate::input::cut::MOST_CELLS;
 use crate::task::{Field, Input, MapTask, Output, Padded, Text, encoding};
@@ -120,10 +121,10 @@ impl TableRows {
                 && !rows.ignored.holds(line)
         };
         if block.lines().zip(starts[1..].chunks_exact(width)).all(is_usual) {
-            let is_end = |byte| (byte == syntax.separator) | (byte == b'\n');
             text.clear();
-            text.extend(block.block().iter().map(|&byte| if is_end(byte) { b'\t' } else { byte }));
+            text.extend_from_slice(block.block());
             pad(text);
+            dispatch!(Level::new(), simd => end_cells_with_tabs(simd, syntax.separator, text));
             (self.ahead, self.width) = (0..block.line_count() * width, width);
         }
     }
@@ -178,6 +179,15 @@ impl TableRows {
         }
         pad(text);
         Ok(true)
+    }
+}
+
+#[inline(always)]
+fn end_cells_with_tabs<S: Simd>(simd: S, separator: u8, padded: &mut [u8]) {
+    for chunk in padded.chunks_exact_mut(LANES) {
+        let bytes = u8x64::from_slice(simd, chunk);
+        let ends = bytes.simd_eq(separator) | bytes.simd_eq(b'\n');
+        ends.select(u8x64::splat(simd, b'\t'), bytes).store_slice(chunk);
     }
 }
 

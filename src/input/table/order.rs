@@ -12,7 +12,8 @@ use super::{RowOptions, Selection, TableRow, find_date_order};
 use crate::input::layout::{Kind, Layout};
 use crate::input::propose::SAMPLED_ROWS;
 use crate::input::values::{
-    Missing, NumberStyle, Spellings, TimeKind, meaning, write_sortable, write_sortable_text,
+    Missing, NumberStyle, Spellings, TimeKind, meaning, write_sortable, write_sortable_digits,
+    write_sortable_text,
 };
 use crate::input::{Column, DateOrder, Proposal, Rows, Source, TimeOptions};
 use crate::task::{Field, MapTask, Output, Padded, Text};
@@ -184,10 +185,8 @@ impl Order {
             }
             Some(Sorted::AsText) => write_sortable_text(cell, by.is_descending, line),
             Some(Sorted::ByValue(TimeKind::Number))
-                if let Some(number) = self.numbers.read_short(cell) =>
-            {
-                write_sortable(&number, by.is_descending, line)
-            }
+                if self.numbers.trusts_point
+                    && write_sortable_digits(cell, by.is_descending, line) => {}
             _ => self.write_unusual_part(cell.detached(), by, line)?,
         }
         Ok(())

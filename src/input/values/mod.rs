@@ -17,6 +17,6 @@ pub use number::DecimalMark;
 pub(super) use number::{NumberStyle, is_number};
 pub use sortable::Sortable;
 pub(crate) use sortable::without_symbols;
-pub(super) use sortable::{write_sortable, write_sortable_text};
+pub(super) use sortable::{write_sortable, write_sortable_digits, write_sortable_text};
 pub(super) use time::{PossibleOrders, TimeKind, meaning};
 pub use time::{Time, TimeOptions, Timeline};

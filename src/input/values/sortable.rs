@@ -39,6 +39,39 @@ pub fn write_sortable(number: &Decimal, is_reversed: bool, line: &mut Vec<u8>) {
     line.push(b'~');
 }
 
+/// The same for a short cell such as `12.50`, straight from its digits. False for any other.
+#[inline(always)]
+pub fn write_sortable_digits(cell: Text, is_reversed: bool, line: &mut Vec<u8>) -> bool {
+    const ONES: u128 = u128::MAX / 255;
+    let digits_from =
+        |at: usize| cell.window_at(at).map(|bytes| run_in_window(bytes, b'0'..=b'9', []));
+    let (Some(whole @ 1..), ..15) = (digits_from(0), cell.len()) else { return false };
+    let has_decimals = whole < cell.len();
+    let is_plain = match has_decimals {
+        true => cell[whole] == b'.' && digits_from(whole + 1) == Some(cell.len() - whole - 1),
+        false => whole == cell.len(),
+    };
+    if !is_plain || (cell[0] == b'0') & (whole > 1) {
+        return false;
+    }
+    // The last decimal that is not 0 ends the number, or else its whole part does.
+    let bytes = cell.packed();
+    let last = (bytes & (ONES * 0x0f)).checked_ilog2().map_or(0, |bit| bit as usize / 8 + 1);
+    let len = if last > whole + 1 { last } else { whole };
+    let (letter, digits) = match is_reversed {
+        false => (b'a' - 1 + whole as u8, bytes),
+        // Taking a point from 0x69 gives a semicolon, which the XOR makes a point again.
+        true => (b'Z' + 1 - whole as u8, (ONES * 0x69 - bytes) ^ (0x15 << (8 * whole))),
+    };
+    let end = line.len() + 1 + len;
+    line.extend_from_slice(&(digits << 8 | u128::from(letter)).to_le_bytes());
+    line.truncate(end);
+    if is_reversed {
+        line.push(b'~');
+    }
+    true
+}
+
 /// Appends `=` and the text. If the order `is_reversed`, two letters stand for each of its bytes.
 /// What follows must be less than [`ESCAPE`].
 #[inline(always)]
@@ -91,4 +124,21 @@ impl Parse for Sortable<Decimal> {
             text.split_once(b' ').context("this is not a value as stats_map writes it")?;
         plain.parse().map(Self)
     }
+}
+
+#[test]
+fn digits_are_spelled_as_their_number_is() {
+    let (mut random, mut taken) = (fastrand::Rng::with_seed(3), 0);
+    for round in 0..30_000 {
+        let len = random.usize(..18);
+        let mut buffer = Vec::from_iter((0..len).map(|_| b"00001234599..-e"[random.usize(..15)]));
+        buffer.extend(b"\t1.5".repeat(9));
+        let (cell, mut quick, mut plain) = (Text::within(&buffer, 0..len), Vec::new(), Vec::new());
+        if write_sortable_digits(cell, round % 2 == 0, &mut quick) {
+            write_sortable(&cell.parse().unwrap(), round % 2 == 0, &mut plain);
+            taken += 1;
+        }
+        assert_eq!(quick.as_bstr(), plain.as_bstr(), "{cell:?}");
+    }
+    assert!(taken > 3000, "{taken}");
 }

@@ -10,6 +10,7 @@ pub use bloom::BloomFilter;
 pub use held::HeldRows;
 pub use replica::Replica;
 
+use crate::input::TableRow;
 use crate::task::{Field, Text};
 
 /// One of the two tables.
@@ -34,6 +35,14 @@ impl Side {
     #[inline(always)]
     pub fn tag(self) -> &'static str {
         if self == Self::Right { "0" } else { "1" }
+    }
+
+    /// A line of the result, from a `row` of this side and the cells of the `other` side.
+    #[inline(always)]
+    pub fn joined<'a>(self, row: TableRow<'a>, other: Text<'a>) -> impl Field {
+        let (left, right) =
+            if self == Self::Left { (Text::EMPTY, other) } else { (other, Text::EMPTY) };
+        Joined(row.key, Adjoined(left, row.others), right)
     }
 
     /// Cuts `tag→cells` in two.
@@ -120,8 +129,21 @@ pub struct Joined<'a, Left, Right>(pub Text<'a>, pub Left, pub Right);
 impl<Left: Field, Right: Field> Field for Joined<'_, Left, Right> {
     #[inline(always)]
     fn write(&self, line: &mut Vec<u8>) {
-        (self.0, &self.1).write(line);
+        self.0.write(line);
+        line.push(b'\t');
+        self.1.write(line);
         self.2.write(line);
         line.pop();
+    }
+}
+
+/// Two pieces with nothing between them.
+struct Adjoined<A, B>(A, B);
+
+impl<A: Field, B: Field> Field for Adjoined<A, B> {
+    #[inline(always)]
+    fn write(&self, line: &mut Vec<u8>) {
+        self.0.write(line);
+        self.1.write(line);
     }
 }

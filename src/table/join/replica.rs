@@ -1,5 +1,6 @@
 //! A mapper's copy of one whole side of a join.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::hash::BuildHasher;
 use std::io::Read;
@@ -9,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
-use crate::bytes::{memory, pad};
+use crate::bytes::{memory, pad, scan};
 use crate::input::{Selection, TableRow, TableRows};
 use crate::task::{MapTask, Output, Text};
 
@@ -78,7 +79,11 @@ impl Replica {
             let start = (line as usize).checked_sub(1)? + key.len() + 1;
             line = if self.earlier.is_empty() { 0 } else { *self.earlier.get(&line).unwrap_or(&0) };
             let rest = Text::within(&self.lines, start..self.lines.len());
-            Some(rest.slice(0..rest.position(b'\n')?))
+            let len = match scan::piece_ends(rest, b'\n').trailing_zeros() as usize {
+                scan::LANES => rest.position(b'\n')?,
+                len => len,
+            };
+            Some(rest.slice(0..len))
         })
     }
 
@@ -115,15 +120,14 @@ impl Replica {
         })
     }
 
-    /// Brings the slots of a block's keys into the cache, and then their lines.
-    fn expect(&self, rows: &TableRows) {
-        if self.slots.len() < 4 * CACHED_SLOTS {
-            return;
-        }
-        let hashes = Vec::from_iter(rows.keys_ahead().map(|key| self.hash(key)));
-        for (index, &hash) in hashes.iter().enumerate() {
-            memory::prefetch(&self.slots, self.home(*hashes.get(index + BATCH).unwrap_or(&0)));
-            memory::prefetch(&self.lines, self.slots[self.probe(hash, |_| true)][1] as usize);
+    /// Starts to fetch the slot of a key that will soon be sought, and the line of a nearer one.
+    #[inline(always)]
+    fn expect(&self, later_hashes: &[u64]) {
+        if let Some(&far) = later_hashes.get(BATCH / 2) {
+            memory::prefetch(&self.slots, self.home(far));
+            let [_, line] = self.slots[self.probe(later_hashes[BATCH / 4], |_| true)];
+            memory::prefetch(&self.lines, line as usize);
+            memory::prefetch(&self.lines, line as usize + 31);
         }
     }
 }
@@ -138,13 +142,19 @@ impl MapTask {
         selection: &Selection,
         mut map: impl FnMut(TableRow, &mut Output),
     ) -> Result<()> {
-        self.each_table_row_after(
-            selection,
-            |rows| replica.expect(rows),
-            |row, out| {
-                map(row, out);
-                Ok(())
-            },
-        )
+        // The hashes of a block's keys, and how many of its rows have passed.
+        let ahead = RefCell::new((Vec::new(), 0));
+        let hash_ahead = |rows: &TableRows| {
+            if replica.slots.len() > 4 * CACHED_SLOTS {
+                *ahead.borrow_mut() = (rows.keys_ahead().map(|key| replica.hash(key)).collect(), 0);
+            }
+        };
+        self.each_table_row_after(selection, hash_ahead, |row, out| {
+            let (hashes, passed) = &mut *ahead.borrow_mut();
+            *passed += 1;
+            replica.expect(hashes.get(*passed..).unwrap_or_default());
+            map(row, out);
+            Ok(())
+        })
     }
 }
