@@ -45,6 +45,12 @@ impl Prefix {
         Self { window, len: key_len.min(LONGER as usize) as u32 }
     }
 
+    /// Whether the two keys are equal, unless it takes more of their bytes to tell.
+    #[inline]
+    pub fn equals(self, other: Self) -> Option<bool> {
+        (self != other || self.len != LONGER).then_some(self == other)
+    }
+
     /// The order of the two keys, unless it takes more of their bytes to tell.
     #[inline]
     pub fn order(self, other: Self) -> Option<Ordering> {

@@ -63,8 +63,7 @@ impl Merger {
             let has_key = reader.advance()?;
             self.merge.moved_on(has_key);
         }
-        let repeats_key =
-            self.merge.least_prefix().order(previous).map(|order| started & order.is_eq());
+        let repeats_key = self.merge.least_prefix().equals(previous).map(|equal| started & equal);
         Ok(self.merge.least().map(|reader| {
             let bytes = Text::within(reader.bytes(), reader.place.start..reader.place.end);
             Record { bytes, key_len: reader.place.key_len, repeats_key }

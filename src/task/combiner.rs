@@ -65,6 +65,11 @@ impl Partial for i64 {
     const MERGE: Option<fn(&mut Self, Self)> = Some(|sum, more| *sum += more);
 }
 
+/// A large map takes this many new keys on trust, and [`KEYS_PER_HIT`] more whenever a key comes again.
+/// Where keys never repeat, holding them would only slow the mapper down.
+const KEYS_ON_TRUST: usize = 1 << 17;
+const KEYS_PER_HIT: usize = 8;
+
 /// The associative array of in-mapper combining. It emits `key→value` lines in key order, which
 /// leaves the shuffle little to sort.
 pub struct Combiner<V> {
@@ -74,13 +79,16 @@ pub struct Combiner<V> {
     scope: Scope,
     budget: usize,
     heap_bytes: usize,
+    /// How many more new keys it takes from the queue. It emits the others at once.
+    trust: usize,
 }
 
 impl<V: Partial> Combiner<V> {
     /// An empty one.
     pub fn new(options: CombineOptions) -> Self {
         let (scope, budget) = (options.combine, options.budget());
-        Self { map: TextMap::default(), queue: Queue::default(), scope, budget, heap_bytes: 0 }
+        let (map, queue) = Default::default();
+        Self { map, queue, scope, budget, heap_bytes: 0, trust: KEYS_ON_TRUST }
     }
 
     /// `H{key} ← H{key} + value`, or `emit(key, value)` when the scope is `none`.
@@ -146,9 +154,14 @@ impl<V: Partial> Combiner<V> {
         queue.drain(|key, more| match self.map.get_sought(key) {
             Some(partial) => {
                 let growth = growth_of(partial, |partial| merge(partial, more));
+                self.trust += KEYS_PER_HIT;
                 self.count_growth(growth, out);
             }
-            None => self.insert(key, more, out),
+            None if self.trust == 0 => key.with_text(|key| out.emit((key, more))),
+            None => {
+                self.trust -= 1;
+                self.insert(key, more, out);
+            }
         });
         self.queue = queue;
     }
@@ -180,7 +193,7 @@ impl<V: Partial> Combiner<V> {
     pub fn flush(&mut self, out: &mut Output) {
         self.merge_queue(out);
         self.map.drain_sorted(|key, partial| out.emit((key, partial)));
-        self.heap_bytes = 0;
+        (self.heap_bytes, self.trust) = (0, KEYS_ON_TRUST);
     }
 
     #[inline]

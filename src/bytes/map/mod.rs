@@ -81,6 +81,19 @@ pub struct Sought<'a> {
     long: &'a [u8],
 }
 
+impl Sought<'_> {
+    /// Lends the key to `take`.
+    #[inline(always)]
+    pub(crate) fn with_text(self, take: impl FnOnce(Text)) {
+        let mut short = [0; 32];
+        short[..16].copy_from_slice(&self.packed.number().to_le_bytes());
+        take(match self.packed.kind() {
+            LONG => self.long.into(),
+            kind => Text::within(&short, 0..usize::from(kind) - 1),
+        })
+    }
+}
+
 impl<V: Default> Default for TextMap<V> {
     fn default() -> Self {
         let hasher = RandomState::default();

@@ -67,6 +67,8 @@ pub(crate) struct TableRows {
     other_runs: Vec<Range<usize>>,
     /// A shorter row is filled up with empty cells.
     needed_width: usize,
+    /// Whether the job reads nothing but a key of one cell.
+    is_one_cell: bool,
     /// The cells of the block's rows, or of the latest row.
     text: Vec<u8>,
     starts: Vec<u32>,
@@ -90,6 +92,7 @@ impl TableRows {
             key_runs: runs_of(selection.key_cells()),
             other_runs: runs_of(selection.other_cells()),
             needed_width: named.chain(selection.row_cells()).max().map_or(0, |last| last + 1),
+            is_one_cell: selection.row_cells().is_empty() && selection.key_cells().len() == 1,
             text,
             starts,
             ahead,
@@ -124,7 +127,9 @@ impl TableRows {
             text.clear();
             text.extend_from_slice(block.block());
             pad(text);
-            dispatch!(Level::new(), simd => end_cells_with_tabs(simd, syntax.separator, text));
+            if !self.is_one_cell {
+                dispatch!(Level::new(), simd => end_cells_with_tabs(simd, syntax.separator, text));
+            }
             (self.ahead, self.width) = (0..block.line_count() * width, width);
         }
     }

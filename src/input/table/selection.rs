@@ -34,6 +34,7 @@ pub struct Selection {
     pub(super) layout: Layout,
     /// The option that names the key's columns. Without any, the whole row is the key.
     key_option: &'static str,
+    keeps_rows: bool,
     pub(super) refuses_other_fields: bool,
     /// Whether the file shows neither a header nor a row, and so says nothing of its columns.
     pub(crate) is_blank: bool,
@@ -90,6 +91,7 @@ impl Selection {
         Ok(Self {
             layout,
             key_option,
+            keeps_rows,
             refuses_other_fields: *no_other_fields || takes_all_fields,
             is_blank: lines.iter().all(|line| line.trim_ascii().is_empty()),
         })
@@ -104,7 +106,9 @@ impl Selection {
     /// The same for the cells that make up the row.
     pub(crate) fn row_cells(&self) -> Vec<usize> {
         match (self.layout.cells_of(ROW), self.layout.width.most) {
-            (named, most) if named.is_empty() && most < usize::MAX => (0..most).collect(),
+            (named, most) if named.is_empty() && self.keeps_rows && most < usize::MAX => {
+                (0..most).collect()
+            }
             (named, _) => named,
         }
     }
