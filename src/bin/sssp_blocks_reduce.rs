@@ -1,10 +1,7 @@
 //! Shortest paths in blocks. A block runs Dijkstra's algorithm to the end from the offers that it
 //! has got, and sends offers only over its border. A graph that is one block has no border.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use mapreduce_patterns::graph::blocks::{BlockSearchOptions, Id, Lists, Measure};
+use mapreduce_patterns::graph::blocks::{BlockSearchOptions, Id, Lists, Measure, Nearest};
 use mapreduce_patterns::task;
 
 fn main() {
@@ -27,18 +24,15 @@ fn dijkstra<M: Measure>(
     distances: &mut [M::Distance],
     entries: Vec<Id>,
 ) {
-    let entries = entries.into_iter().map(|node| Reverse((distances[node as usize].clone(), node)));
-    let mut nearest = BinaryHeap::from_iter(entries);
-    while let Some(Reverse((distance, node))) = nearest.pop() {
-        if distance > distances[node as usize] {
-            continue;
-        }
+    let mut nearest = Nearest::<M>::new(links);
+    entries.into_iter().for_each(|node| nearest.push(node, distances));
+    while let Some(node) = nearest.pop(distances) {
+        let distance = distances[node as usize].clone();
         for &link in links.of(node) {
             let (neighbour, offer) = measure.follow(&distance, link);
             if offer < distances[neighbour as usize] {
-                distances[neighbour as usize] = offer.clone();
-                nearest.push(Reverse((offer, neighbour)));
-                links.prefetch(neighbour);
+                distances[neighbour as usize] = offer;
+                nearest.push(neighbour, distances);
             }
         }
     }

@@ -36,6 +36,12 @@ impl Vocabulary {
         words.map(|word| self.id(word))
     }
 
+    /// Starts to fetch what [`id`](Self::id) will need for these words.
+    #[inline]
+    pub fn expect<'a>(&self, words: impl Iterator<Item = Text<'a>>) {
+        self.ids.expect(words);
+    }
+
     #[inline(never)]
     fn add(&mut self, word: Text) -> WordId {
         *self.ids.entry(word) = self.len() as WordId;

@@ -81,7 +81,7 @@ impl Loader {
         ensure!(*kind == *EDGES.as_bytes(), "this is not a line of packed edges");
         let Self { block, column, .. } = self;
         let names = names.split(b'\t').filter(|name| !name.is_empty());
-        let names: Vec<_> = names.map(|name| block.nodes.add_word(name)).collect();
+        let names = block.nodes.add_words(&Vec::from_iter(names));
         for (field, ends) in [(from, &mut block.from), (to, &mut block.to), (lone, &mut Vec::new())]
         {
             column::read(&field, column)?;

@@ -24,6 +24,8 @@ pub trait Measure {
     /// The distance of a node that has not been reached.
     const INFINITE: Self::Distance;
 
+    /// Where `link` leads.
+    fn end(link: Self::Link) -> Id;
     /// Where `link` leads, and the distance there for one who has come `distance` to its start.
     fn follow(&self, distance: &Self::Distance, link: Self::Link) -> (Id, Self::Distance);
     /// The distance that an offer stands for.
@@ -43,6 +45,10 @@ impl Measure for Hops {
     type Link = Id;
     type Distance = u32;
     const INFINITE: u32 = u32::MAX;
+
+    fn end(link: Id) -> Id {
+        link
+    }
 
     #[inline]
     fn follow(&self, distance: &u32, link: Id) -> (Id, u32) {
@@ -116,6 +122,11 @@ impl Measure for Units {
     const INFINITE: u64 = u64::MAX;
 
     #[inline]
+    fn end((to, _): Self::Link) -> Id {
+        to
+    }
+
+    #[inline]
     fn follow(&self, distance: &u64, (to, weight): (Id, u32)) -> (Id, u64) {
         (to, distance + u64::from(weight))
     }
@@ -158,6 +169,11 @@ impl Measure for Exact {
     type Link = (Id, Weight);
     type Distance = Distance<Length>;
     const INFINITE: Self::Distance = Distance::Infinite;
+
+    #[inline]
+    fn end((to, _): Self::Link) -> Id {
+        to
+    }
 
     #[inline]
     fn follow(&self, distance: &Self::Distance, (to, weight): Self::Link) -> (Id, Self::Distance) {

@@ -7,6 +7,7 @@
 mod block;
 pub(super) mod column;
 mod measure;
+mod nearest;
 mod nodes;
 mod pack;
 pub mod regions;
@@ -18,10 +19,14 @@ pub use super::lists::Lists;
 pub use super::names::{Id, Names};
 pub use block::{Block, Loader};
 pub use measure::{Hops, Measure};
+pub use nearest::Nearest;
 pub use nodes::{Name, Nodes};
 pub use pack::{PackOptions, Packer};
 pub use search::BlockSearchOptions;
 pub use weight::{Weight, Weights};
+
+/// Names are looked up this many at a time, so that their waits for memory overlap.
+const NAMES_AT_ONCE: usize = 32;
 
 /// The second field of a line of packed edges. A block's records sort by this field.
 pub const EDGES: &str = "3-edges";

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use super::Id;
 use super::pack::number_of;
+use super::{Id, NAMES_AT_ONCE};
 use crate::task::{Field, Text};
 use crate::text::Vocabulary;
 
@@ -60,8 +60,17 @@ impl Nodes {
 
     /// Adds a word, and returns its provisional number.
     #[inline]
-    pub(super) fn add_word(&mut self, word: Text) -> u32 {
+    fn add_word(&mut self, word: Text) -> u32 {
         WORD | self.words.id(word)
+    }
+
+    /// The same for many words.
+    pub(super) fn add_words(&mut self, words: &[Text]) -> Vec<u32> {
+        let mut numbers = Vec::with_capacity(words.len());
+        for words in words.chunks(NAMES_AT_ONCE) {
+            numbers.extend(self.words.ids(words.iter().copied()).map(|id| WORD | id));
+        }
+        numbers
     }
 
     /// Adds a number, and returns its provisional number.

@@ -5,19 +5,20 @@
 //! if it has another name, twice that name's place in the line and one more.
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use super::column::Column;
-use super::{EDGES, OVERFLOW, Weight, Weights};
+use super::{EDGES, NAMES_AT_ONCE, OVERFLOW, Weight, Weights};
 use crate::bytes::short_number;
 use crate::graph::MemoryOptions;
 use crate::input::{Decimal, Item, PlainEdge, ReaderOptions};
-use crate::task::{Field, MapTask, Output, Text};
+use crate::task::{Field, MapTask, Output, Text, TextList};
 use crate::text::Vocabulary;
 
 /// A line of numbers is this short, so that it stays in the processor's cache.
 const EDGES_IN_A_LINE: usize = 1 << 14;
 /// Each line spells its names again, so a line with names is longer where memory allows.
-const MOST_BYTES_FOR_NAMES: usize = 24 << 20;
+const MOST_BYTES_FOR_NAMES: usize = 64 << 20;
 /// The key of a graph that is one block.
 const WHOLE_GRAPH: &str = "graph";
 
@@ -47,6 +48,9 @@ struct Line {
     lone: Vec<u32>,
     long: Weights,
     names: Vocabulary,
+    /// The ends of edges that still lack their codes, and the places of those edges.
+    waiting: TextList,
+    places: Vec<usize>,
 }
 
 impl Packer {
@@ -70,7 +74,7 @@ impl Packer {
 
     /// Adds a node, which may have no edge.
     pub fn add_node(&mut self, node: Text, out: &mut Output) {
-        let node = self.line.code(node);
+        let node = code(node, &mut self.line.names);
         self.line.lone.push(node);
         self.flush_if_full(out);
     }
@@ -78,9 +82,21 @@ impl Packer {
     /// Adds an edge. Give a weight with every edge, or with none.
     #[inline]
     pub fn add_edge(&mut self, from: Text, to: Text, weight: Option<&Decimal>, out: &mut Output) {
-        let ends = [self.line.code(from), self.line.code(to)];
-        let weight = weight.map(|weight| self.line.long.add(weight));
-        self.line.push(ends, weight);
+        let line = &mut self.line;
+        let weight = weight.map(|weight| line.long.add(weight));
+        if line.names.len() == 0 {
+            let ends = [from, to].map(|name| code(name, &mut line.names));
+            line.push(ends, weight);
+        } else {
+            line.places.push(line.from.len());
+            line.push([0, 0], weight);
+            line.waiting.push(from);
+            line.waiting.push(to);
+            if 2 * line.places.len() < NAMES_AT_ONCE {
+                return;
+            }
+            line.look_up_waiting();
+        }
         self.flush_if_full(out);
     }
 
@@ -122,7 +138,8 @@ impl Packer {
     /// Emits what it holds. Call it after the last edge.
     #[cold]
     pub fn flush(&mut self, out: &mut Output) {
-        let Line { from, to, weights, lone, long, names } = &mut self.line;
+        self.line.look_up_waiting();
+        let Line { from, to, weights, lone, long, names, .. } = &mut self.line;
         let had_room = self.room.is_some();
         self.room = self.room.and_then(|room| room.checked_sub(from.len()));
         if self.room.is_some() && from.len() + lone.len() > 0 {
@@ -145,10 +162,22 @@ impl Packer {
     }
 }
 
+#[inline(always)]
+fn code(name: Text, names: &mut Vocabulary) -> u32 {
+    match number_of(name) {
+        Some(number) => 2 * number,
+        None => 2 * names.id(name) + 1,
+    }
+}
+
 impl Line {
-    #[inline(always)]
-    fn code(&mut self, name: Text) -> u32 {
-        number_of(name).map_or_else(|| 2 * self.names.id(name) + 1, |number| 2 * number)
+    fn look_up_waiting(&mut self) {
+        let Self { from, to, names, waiting, places, .. } = self;
+        names.expect(waiting.iter());
+        for (place, (start, end)) in places.drain(..).zip(waiting.iter().tuples()) {
+            (from[place], to[place]) = (code(start, names), code(end, names));
+        }
+        waiting.clear();
     }
 
     #[inline(always)]

@@ -120,7 +120,8 @@ impl NodeNames {
             name.window_at(start).is_some_and(|bytes| run(bytes) >= (name.len() - start).min(16))
         };
         matches!(*name, [first, ..] if first.is_ascii_alphabetic())
-            && !matches!(*name, [.., b' ' | b')' | b']' | b'}'])
+            && name[name.len() - 1] != b' '
+            && (!matches!(*name, [.., b')' | b']' | b'}']) || is_balanced(&name))
             && is_plain_from(0)
             && (name.len() <= 16 || (16..name.len()).step_by(16).all(is_plain_from))
     }
@@ -162,6 +163,15 @@ impl NodeNames {
         );
         Ok(())
     }
+}
+
+/// Whether it has as many opening brackets as closing ones.
+fn is_balanced(name: &[u8]) -> bool {
+    let depth = |byte: &u8| {
+        isize::from(matches!(byte, b'(' | b'[' | b'{'))
+            - isize::from(matches!(byte, b')' | b']' | b'}'))
+    };
+    name.iter().map(depth).sum::<isize>() == 0
 }
 
 fn may_be_list(name: &[u8]) -> bool {
@@ -225,7 +235,6 @@ pub enum Odd {
 
 impl Odd {
     pub fn of(name: Text) -> Option<Self> {
-        let count = |brackets: &[u8]| name.iter().filter(|byte| brackets.contains(byte)).count();
         let is_number = |text: &[u8]| {
             text.last().is_some_and(u8::is_ascii_digit) && Text::from(text).parse::<f64>().is_ok()
         };
@@ -234,7 +243,7 @@ impl Odd {
             matches!(*name, [b'(' | b'[' | b'{', ..] | [.., b')' | b']' | b'}' | b',']);
         Some(match *name {
             _ if !name.chars().any(char::is_alphanumeric) => Self::Sign,
-            _ if has_bracket_at_end && count(b"([{") != count(b")]}") => Self::Unbalanced,
+            _ if has_bracket_at_end && !is_balanced(&name) => Self::Unbalanced,
             [b'[', .., b']'] | [b'{', .., b'}'] => Self::Bracketed,
             _ if name.contains(&b'.') && is_number(&name) => Self::Fraction,
             _ if name
