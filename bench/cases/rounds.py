@@ -6,7 +6,7 @@ import importlib
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from harness.case import Case, Function, mrp
+from harness.case import Case, Command, Function, mrp
 from harness.compare import close_numbers, same_lines
 from harness.inputs import EDGES, ROADS, WEIGHTED
 from harness.peers import duckdb, library, read_tsv
@@ -159,6 +159,8 @@ def start_spark() -> Callable[[str, str], object]:
 
 
 PAGERANK = mrp(f"pagerank --iterations {ITERATIONS}")
+# With so many rounds, cutting the graph is a small part of the time.
+LONG_PAGERANK = "pagerank --iterations 100"
 SSSP = mrp(f"sssp --source {SOURCE}")
 SSSP_PEERS = [scipy(measure_by_matrix, SOURCE), networkit(measure_in_memory)]
 COMPONENTS_PEERS = [scipy(components_by_matrix), networkit(components_in_memory)]
@@ -190,6 +192,20 @@ CASES = [
     ),
     Case("sssp", WEIGHTED, SSSP, SSSP_PEERS, SAME_NUMBERS),
     Case("sssp-roads", ROADS, SSSP, SSSP_PEERS, SAME_NUMBERS),
+    # Twenty blocks, where the peers hold the whole graph; then nine, against the lecture's method.
+    Case(
+        "sssp-regions",
+        ROADS,
+        mrp(f"sssp --source {SOURCE} --task-memory 8"),
+        SSSP_PEERS,
+        SAME_NUMBERS,
+    ),
+    Case(
+        "pagerank-blocks",
+        EDGES,
+        mrp(f"{LONG_PAGERANK} --task-memory 3"),
+        [Command("--method one-pass", mrp(f"{LONG_PAGERANK} --method one-pass").script)],
+    ),
     Case("components", EDGES, mrp("components"), COMPONENTS_PEERS, same_lines),
     Case("components-roads", ROADS, mrp("components"), COMPONENTS_PEERS, same_lines),
 ]

@@ -75,7 +75,14 @@ impl Vocabulary {
     /// Puts `ids` in the byte order of their words.
     pub fn sort(&self, ids: &mut [WordId]) {
         // With its first bytes beside each number, few comparisons have to fetch a word.
-        let mut keyed: Vec<_> = ids.iter().map(|&id| (self.word(id).prefix(), id)).collect();
+        // Those that all words share, as addresses do, would tell nothing.
+        let mut shared = ids.first().map_or(&[][..], |&id| self.word(id).bytes());
+        for &id in ids.iter() {
+            let word = self.word(id).bytes();
+            shared = &shared[..shared.iter().zip(word).take_while(|(a, b)| a == b).count()];
+        }
+        let key = |word: Text| word.slice(shared.len()..word.len()).prefix();
+        let mut keyed: Vec<_> = ids.iter().map(|&id| (key(self.word(id)), id)).collect();
         keyed.sort_unstable_by(|a, b| {
             a.0.cmp(&b.0).then_with(|| self.word(a.1).cmp(&self.word(b.1)))
         });
@@ -97,5 +104,9 @@ fn numbers_words_once_and_sorts_them_by_their_bytes() {
     }
     let mut ids: Vec<_> = (0..vocabulary.len() as WordId).collect();
     vocabulary.sort(&mut ids);
-    assert!(ids.into_iter().eq(plain.into_values()));
+    assert!(ids.iter().eq(plain.values()));
+    let alike = plain.iter().filter(|(word, _)| word.starts_with(b"aaa")).map(|(_, &id)| id);
+    let mut ids: Vec<_> = alike.clone().rev().collect();
+    vocabulary.sort(&mut ids);
+    assert!(ids.into_iter().eq(alike));
 }

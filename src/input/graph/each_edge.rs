@@ -36,6 +36,10 @@ impl MapTask {
                 map_plain(state, edge, out);
                 return Ok(());
             }
+            if let Some(edge) = reader.plain_names(line) {
+                map(state, edge, out);
+                return Ok(());
+            }
             reader.read(line, |item| map(state, item, out))
         })?;
         if let Some(unread) = reader.finish(is_alone, &mut |item| map(state, item, self.out()))? {

@@ -95,6 +95,15 @@ impl Reader {
         }
     }
 
+    /// The same for a line of two plain names.
+    #[inline(always)]
+    pub(super) fn plain_names<'a>(&self, line: Text<'a>) -> Option<Item<'a>> {
+        let Syntax::Edges(edges) = &self.syntax else { return None };
+        let ends = self.plain?.names(line)?;
+        (edges.rows.is_at_start_of_row() && !edges.rows.ignored.holds(line)).then_some(())?;
+        self.rules.edge(ends, || None, false).ok()
+    }
+
     /// Hands `take` what the line declares: all of it or, for a bad record, nothing.
     #[inline(always)]
     pub fn read(&mut self, line: Text, mut take: impl FnMut(Item)) -> Result<()> {
