@@ -21,12 +21,18 @@ impl<T: Copy + Default> Lists<T> {
             total = total.checked_add(*start).expect("a task holds fewer than 2³² edges");
             *start = total;
         }
-        let mut items = memory::defaults(total as usize);
-        pairs.for_each(|(list, item)| {
+        // An item waits while its place is fetched. The first to leave are blanks, for a spare place.
+        let mut items = memory::defaults(total as usize + 1);
+        let mut waiting = [(total, T::default()); 32];
+        pairs.enumerate().for_each(|(index, (list, item))| {
             let next = &mut starts[list as usize + 1];
-            items[*next as usize] = item;
+            memory::prefetch(&items, *next as usize);
+            let (place, item) = std::mem::replace(&mut waiting[index % 32], (*next, item));
+            items[place as usize] = item;
             *next += 1;
         });
+        waiting.into_iter().for_each(|(place, item)| items[place as usize] = item);
+        items.pop();
         starts.pop();
         Self { starts, items }
     }

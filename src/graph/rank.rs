@@ -2,8 +2,6 @@
 //!
 //! A page's record is `node→links→rank→mark`. The mark is [`NO_JUMP`] or empty.
 
-use std::io::Write;
-
 use anyhow::{Result, anyhow, ensure};
 
 use super::Node;
@@ -40,7 +38,16 @@ pub struct Rank(pub Mass);
 
 impl Field for Rank {
     fn write(&self, line: &mut Vec<u8>) {
-        write!(line, "{}", as_number(self.0)).expect("a vector takes any bytes");
+        let mut buffer = zmij::Buffer::new();
+        let text = buffer.format_finite(as_number(self.0));
+        match text.split_once('e') {
+            None => text.strip_suffix(".0").unwrap_or(text).write(line),
+            Some((digits, exponent)) => {
+                let places: usize = exponent[1..].parse().expect("a rank's exponent is negative");
+                line.extend_from_slice(&b"0.00000000000000000"[..places + 1]);
+                line.extend(digits.bytes().filter(|&byte| byte != b'.'));
+            }
+        }
     }
 }
 
@@ -144,4 +151,15 @@ fn a_fraction_is_the_decimal_that_was_typed() {
     assert_eq!(units("1e-9"), Some(1_000_000_000));
     assert_eq!([units("0"), units("1")], [Some(0), Some(ONE)]);
     assert_eq!(["1.5", "-0.1", "nan", "1e-19", "x"].map(units), [None; 5]);
+}
+
+#[test]
+fn a_rank_is_written_as_the_standard_library_writes_it() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let masses = (0..20_000).map(|_| random.u64(..ONE) >> random.u32(..60));
+    for mass in masses.chain((0..=18).map(|zeros| 10_u64.pow(zeros))).chain([0]) {
+        let mut line = Vec::new();
+        Rank(mass).write(&mut line);
+        assert_eq!(String::from_utf8(line).unwrap(), as_number(mass).to_string());
+    }
 }

@@ -4,7 +4,6 @@ use anyhow::{Context, Result, ensure};
 use itertools::izip;
 
 use super::{EDGES, Id, Lists, Nodes, OVERFLOW, TOO_LARGE, Weight, Weights, column};
-use crate::bytes::memory;
 use crate::input::Decimal;
 use crate::task::{Output, ReduceTask, Text};
 
@@ -91,14 +90,12 @@ impl Loader {
                     (place, _) => *names.get(place as usize).context("a name is missing")?,
                 };
             }
-            memory::reserve(ends, column.len());
             ends.extend_from_slice(column);
         }
 
         column::read(&weights, column)?;
         let long = long.split(b' ').filter(|weight| !weight.is_empty());
         let long: Vec<Decimal> = long.map(Text::parse).collect::<Result<_>>()?;
-        memory::reserve(&mut block.edge_weights, column.len());
         if long.is_empty() {
             block.edge_weights.extend(column.iter().map(|&code| Weight(code)));
         } else {
