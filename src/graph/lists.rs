@@ -43,6 +43,12 @@ impl<T: Copy + Default> Lists<T> {
         memory::prefetch(&self.items, self.starts[list as usize] as usize);
     }
 
+    /// Starts to fetch only where a list lies, which [`prefetch`](Self::prefetch) would wait for.
+    #[inline]
+    pub fn prefetch_start(&self, list: Id) {
+        memory::prefetch(&self.starts, list as usize);
+    }
+
     /// One list.
     #[inline]
     pub fn of(&self, list: Id) -> &[T] {

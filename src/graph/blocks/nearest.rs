@@ -33,6 +33,7 @@ impl<'a, M: Measure> Nearest<'a, M> {
     /// Adds a node whose distance has just fallen.
     #[inline]
     pub fn push(&mut self, node: Id, distances: &[M::Distance]) {
+        self.links.prefetch_start(node);
         let distance = distances[node as usize].clone();
         let place = self.layers.partition_point(|(least, _)| *least > distance);
         match self.layers.get_mut(place) {

@@ -142,14 +142,14 @@ fn a_plain_line_is_read_as_the_checked_reader_reads_it() {
 
     let heads = [
         ("1\t2\n2\t3\n", ""),
-        ("1\t2\t5\n2\t3\t6\n", "--undirected"),
+        ("1\t2\t5\n2\t3\t6\n", "--format edges --undirected"),
         ("1 2\n2 3 4\n", "--format edges"),
-        ("1,2,5\n2,3,6\n", ""),
+        ("1,2,5\n2,3,6\n", "--format edges"),
         ("1,2,5\n2,3,6\n", "--from 2 --to 1"),
         ("source;target;weight\n1;2;5,5\n", ""),
         ("source,target,type\n1,2,undirected\n", ""),
         ("source,target,note,weight\n1,2,7,5\n", ""),
-        ("1\t2\n2\t3\n", "--header"),
+        ("1\t2\n2\t3\n", "--header=yes"),
         ("1\t2\n2\t3\n", "--bipartite"),
         ("1\t2\n2\t3\n", "--node-names 1-9"),
         ("1 2 3\n2 3\n", "--format adjacency"),
@@ -157,7 +157,7 @@ fn a_plain_line_is_read_as_the_checked_reader_reads_it() {
         ("a b\nb c\n", ""),
         ("a b;b\nb;c\n", "--separator ; --format edges"),
         ("from,to\nb,c\n", ""),
-        ("a,Zoë\nb,c\n", "--header"),
+        ("a,Zoë\nb,c\n", "--header=yes"),
     ];
     let cells =
         ["0", "1", "2", "7", "10", "007", "4096", "99999999", "123456789", "", "1.5", "-1", "a"];
