@@ -18,6 +18,7 @@ mod words;
 use anyhow::Result;
 
 use self::names::NodeNames;
+pub(crate) use self::numbered::dimacs_terminals;
 pub use self::options::{Format, GraphOptions, ReaderOptions};
 pub use self::own::{OwnLists, from_wire, to_wire};
 pub(crate) use self::quick::PlainEdge;

@@ -38,6 +38,16 @@ pub fn format_of(lines: &[Text]) -> Option<Format> {
     top.any(|&line| is_banner(line)).then_some(Format::Mtx).or(is_dimacs.then_some(Format::Dimacs))
 }
 
+/// The nodes that the lines `n NODE s` or `n NODE t` in a DIMACS file's head give this `mark`.
+pub fn dimacs_terminals(head: &[u8], mark: u8) -> Vec<u64> {
+    let lines = head.lines().map(Text::from).collect_vec();
+    let marked = |&line: &Text| {
+        let (kind, node, said) = words(line).next_tuple()?;
+        node.parse().ok().filter(|_| *kind == *b"n" && *said == [mark])
+    };
+    problem_line(&lines).map_or(Vec::new(), |_| lines.iter().filter_map(marked).collect())
+}
+
 /// Fills in what the head of such a file declares.
 pub fn obey(options: &mut GraphOptions, lines: &[Text], is_weighted: bool) -> Result<()> {
     let [nodes, edges] = match options.format {
@@ -76,14 +86,15 @@ fn matrix_size<'a>(
     let size = size_line.and_then(|index| words(lines[index]).collect_tuple());
     let (rows, columns, entries) =
         size.context("the comments must be followed by `ROWS COLUMNS ENTRIES`")?;
+    let shape = rows.parse::<u64>()?.cmp(&columns.parse()?);
     ensure!(
-        rows.parse::<u64>()? == columns.parse::<u64>()?,
+        shape.is_eq() || options.has_two_sides,
         "the matrix has {rows} rows and {columns} columns, and only a square one is a graph"
     );
     options.undirected |= says("symmetric") || says("skew-symmetric") || says("hermitian");
     options.weight = (is_weighted && !says("pattern")).then_some(Column::Number(3));
     options.table.skip_lines = size_line.map(|index| index + 1);
-    Ok([rows, entries])
+    Ok([if shape.is_lt() { columns } else { rows }, entries])
 }
 
 #[inline]

@@ -89,9 +89,18 @@ pub struct GraphOptions {
     #[command(flatten)]
     #[expect(missing_docs, reason = "clap would show it as help")]
     pub table: LayoutOptions,
+
+    #[arg(skip)]
+    pub(super) has_two_sides: bool,
 }
 
 impl GraphOptions {
+    /// For a job that keeps the two columns apart itself. A matrix need not be square, and no
+    /// comment or column makes a row lead both ways.
+    pub(crate) fn with_two_sides(self) -> Self {
+        Self { has_two_sides: true, directed: true, ..self }
+    }
+
     pub(super) fn names_columns(&self) -> bool {
         self.from.is_some() || self.to.is_some() || self.weight.is_some()
     }

@@ -85,7 +85,8 @@ impl GraphLayout {
             refuse_other_formats(source.head.unwrap_or_default())?;
             options.format = numbered::format_of(&lines);
         }
-        let layout = if let Some(Format::Dimacs | Format::Mtx | Format::Metis) = options.format {
+        let mut layout = if let Some(Format::Dimacs | Format::Mtx | Format::Metis) = options.format
+        {
             numbered::obey(&mut options, &lines, is_weighted)?;
             let mut layout = Self::stated(&options, is_weighted)?;
             layout.rows.wants.retain(|want| want.option == "weight");
@@ -101,6 +102,7 @@ impl GraphLayout {
             }
             Plain { options, is_weighted, is_json, source, lines: &lines }.layout()?
         };
+        layout.rows.wants.retain(|want| want.option != "type-column" || !given.has_two_sides);
         ensure!(
             layout.format == Format::Edges || !given.names_columns(),
             "--from, --to and --weight choose columns of an edge list, and this file is {}",

@@ -241,7 +241,7 @@ impl Rules {
         let weight = weight.transpose().context("the weight")?.unwrap_or(Decimal::new(1, 0));
         ensure!(
             !(self.refuses_negative && weight.is_negative()),
-            "the weight {weight} is negative, and shortest paths need lengths of 0 or more"
+            "the weight {weight} is negative, and a length or a capacity must be 0 or more"
         );
         Ok(weight)
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, AddAssign};
+use std::ops::{Add, AddAssign, SubAssign};
 
 use anyhow::{Context, Result, ensure};
 use num_bigint::{BigInt, BigUint, Sign};
@@ -253,6 +253,17 @@ impl AddAssign<&Decimal> for Decimal {
         } else {
             self.add_slowly(other);
         }
+    }
+}
+
+impl SubAssign<&Decimal> for Decimal {
+    #[inline]
+    fn sub_assign(&mut self, other: &Self) {
+        let scale = other.scale();
+        *self += &match other.small().and_then(|(units, _)| units.checked_neg()) {
+            Some(units) => Self::new(units, scale),
+            None => Self::from_big(-other.big_units(scale), scale),
+        };
     }
 }
 

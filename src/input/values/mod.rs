@@ -15,4 +15,5 @@ pub(super) use missing::{Missing, Spellings};
 pub use number::DecimalMark;
 pub(super) use number::{NumberStyle, is_number};
 pub(super) use time::PossibleOrders;
+pub(crate) use time::write_sortable;
 pub use time::{Time, TimeOptions, Timeline};

@@ -225,7 +225,8 @@ fn write_respelled(kind: Kind, number: &Decimal, given: Text, line: &mut Vec<u8>
     }
 }
 
-fn write_sortable(number: &Decimal, line: &mut Vec<u8>) {
+/// Writes a number so that byte order is the order of numbers.
+pub fn write_sortable(number: &Decimal, line: &mut Vec<u8>) {
     let start = line.len();
     line.push(0);
     number.write_size(line);
