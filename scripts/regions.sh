@@ -40,12 +40,20 @@ search_in_blocks() {
 
 # cut_into_regions READING WEIGHTED: leaves the blocks in $this.
 cut_into_regions() {
-  local level=0 load
   step -input input -output links -mapper "adjacency_map --reverse $1" -reducer "adjacency_reduce $2"
-
-  # Contract neighbours into clusters until one task can hold them all.
   step -input links -output clusters-0 \
     -mapper "clusters_map $2" -reducer "clusters_reduce $MEMORY_OPTIONS"
+  place_links "$2"
+  step -input tails -output "$this" \
+    -mapper cat -reducer "regions_reduce $START_OPTIONS $ANSWER_OPTIONS $MEMORY_OPTIONS"
+  discard tails
+}
+
+# place_links WEIGHTED: from `links` and their `clusters-0` to each block's edges in `tails`.
+place_links() {
+  local level=0 load
+
+  # Contract neighbours into clusters until one task can hold them all.
   while load=$(counter "clusters-$level" 'millionths of a task') && ((load > 1000000)); do
     level=$((level + 1))
     step -input "clusters-$((level - 1))" -output "members-$level" \
@@ -66,13 +74,10 @@ cut_into_regions() {
   done
 
   # Each edge learns the blocks of its two ends, and goes to the first of them.
-  step -input positions-0 -input links -output heads -mapper cat -reducer "heads_reduce $2 $MEMORY_OPTIONS"
+  step -input positions-0 -input links -output heads -mapper cat -reducer "heads_reduce $1 $MEMORY_OPTIONS"
   discard positions-0 links
   step -input heads -output tails "${in_order[@]}" -mapper cat -reducer tails_reduce
   discard heads
-  step -input tails -output "$this" \
-    -mapper cat -reducer "regions_reduce $START_OPTIONS $ANSWER_OPTIONS $MEMORY_OPTIONS"
-  discard tails
 }
 
 # require_nodes STEP: fails unless that step has seen the nodes that the user named.

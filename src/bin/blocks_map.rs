@@ -6,8 +6,8 @@ use mapreduce_patterns::task;
 
 fn main() {
     let about = "Read a graph file; write graph→thousands of packed edges";
-    task::mapper(about, |PackOptions { reader, memory }, task| {
-        let mut edges = Packer::for_whole_graph(memory.budget());
+    task::mapper(about, |PackOptions { reader, memory, send_all }, task| {
+        let mut edges = Packer::for_whole_graph(memory.budget(), send_all);
         edges.add_file(reader, task)?;
         edges.flush(task.out());
         Ok(())

@@ -8,7 +8,7 @@ use crate::input::Decimal;
 use crate::task::{Output, ReduceTask, Text};
 
 /// An edge's two ends as they are read, and one of them again in a list.
-pub(super) const EDGE_BYTES: usize = 12;
+pub(in crate::graph) const EDGE_BYTES: usize = 12;
 /// A weight, in both those places.
 pub(super) const WEIGHT_BYTES: usize = 8;
 /// What an algorithm may keep for a node, besides its name.
@@ -34,6 +34,11 @@ impl Block {
     /// The weight of each edge, in the same order.
     pub fn edge_weights(&self) -> &[Weight] {
         &self.edge_weights
+    }
+
+    /// Gives the ends of the edges the `new` numbers of their nodes.
+    pub(super) fn renumber(&mut self, new: &[Id]) {
+        self.from.iter_mut().chain(&mut self.to).for_each(|end| *end = new[*end as usize]);
     }
 
     /// Turns the edges into each node's list of neighbours.

@@ -29,6 +29,10 @@ pub struct PackOptions {
     pub reader: ReaderOptions,
     #[command(flatten)]
     pub memory: MemoryOptions,
+
+    /// Never give up, since the whole graph is known to be small
+    #[arg(long)]
+    pub send_all: bool,
 }
 
 /// Collects edges, and emits them many to a line.
@@ -65,10 +69,11 @@ impl Packer {
 
     /// For a mapper's share of a graph that may be one block. It gives up when that share alone
     /// shows that it is not, so that a huge graph is never sent to one reducer.
-    pub fn for_whole_graph(budget: usize) -> Self {
+    pub fn for_whole_graph(budget: usize, sends_all: bool) -> Self {
         let maps = std::env::var("mapreduce_job_maps").ok().and_then(|maps| maps.parse().ok());
         // Splits differ in size, so each may have several times its even share.
-        let share = budget / (maps.unwrap_or(1_usize) / 8).max(1);
+        let share =
+            if sends_all { usize::MAX } else { budget / (maps.unwrap_or(1_usize) / 8).max(1) };
         Self { room: Some(share / super::block::EDGE_BYTES), ..Self::new(WHOLE_GRAPH, budget) }
     }
 
