@@ -28,6 +28,7 @@ pub(super) const JOBS: &[MrpCommand] = &[
     entry::<sssp::Sssp>("sssp"),
     entry::<pagerank::PageRank>("pagerank"),
     entry::<components::Components>("components"),
+    entry::<mst::Mst>("mst"),
     entry::<degrees::Degrees>("degrees"),
     entry::<triangles::Triangles>("triangles"),
     entry::<subgraphs::Subgraphs>("subgraphs"),

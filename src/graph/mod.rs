@@ -29,7 +29,11 @@ pub mod rank;
 #[doc(hidden)]
 pub mod route;
 #[doc(hidden)]
+pub mod spanning;
+#[doc(hidden)]
 pub mod teleport;
+#[doc(hidden)]
+pub mod total;
 #[doc(hidden)]
 pub mod triangles;
 mod union;

@@ -9,6 +9,7 @@ pub mod degrees;
 pub mod index;
 pub mod labels;
 pub mod mean;
+pub mod mst;
 pub mod pagerank;
 pub mod pmi;
 mod reading;
@@ -22,7 +23,11 @@ pub mod wordcount;
 
 use anyhow::{Result, ensure};
 
-use crate::driver::{Refusal, Run};
+use crate::driver::{Plan, Refusal, Run};
+use crate::graph::total;
+use crate::input::Decimal;
+use crate::local::Counters;
+use crate::task::COUNTER_GROUP;
 use crate::text::{Stopwords, TextOptions, Tokenizer};
 
 /// For a graph job that ignores the weights of edges.
@@ -58,6 +63,14 @@ fn settle_method(run: &mut Run) -> Result<()> {
         run.variables.prefer_lecture_method();
     }
     Ok(())
+}
+
+/// A counter, or an exact total, of the last step that has it. It is 0 if none has.
+fn latest_total(plan: &Plan, name: &str) -> Result<Decimal> {
+    let has_it = |counters: &Counters| counters.get(COUNTER_GROUP, name).is_some();
+    let counters = plan.reports()?.into_iter().map(|step| step.counters).rfind(has_it);
+    let ours = counters.iter().flat_map(Counters::iter).filter(|it| it.0 == COUNTER_GROUP);
+    total::read(name, ours.map(|(_, name, amount)| (name, amount)))
 }
 
 /// What tasks call the user's file of stop words.

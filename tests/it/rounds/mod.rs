@@ -1,6 +1,7 @@
 //! The iterative graph jobs against plain sequential algorithms and published answers.
 
 mod components;
+mod forest;
 mod pagerank;
 mod pagerank_blocks;
 mod paths;
@@ -20,6 +21,8 @@ const HADOOP_WIRINGS: [&str; 2] =
 
 /// A task holds about twenty nodes.
 const TINY: &str = "--task-memory 0.002";
+/// A task holds about two hundred nodes.
+const SMALL: &str = "--task-memory 0.02";
 
 /// The lecture's graph.
 const FIVE_NODES: &str = "1 2\n1 4\n2 3\n2 5\n3 4\n4 5\n5 1\n5 2\n5 3\n";
@@ -68,6 +71,17 @@ impl Graph {
 /// How many blocks the job that wrote the file `log` has cut its graph into.
 fn blocks_in(sandbox: &Sandbox) -> u32 {
     sandbox.run(r"sed -n 's/.*; blocks: \([0-9]*\).*/\1/p' log").trim().parse().unwrap_or(1)
+}
+
+/// A weight of a [`Graph`], as a result shows it.
+fn hundredths(weight: u64) -> String {
+    (weight as f64 / 100.0).to_string()
+}
+
+/// What `mrp` prints with these arguments: the result, and the steps with the summary.
+fn run_with_log(sandbox: &Sandbox, arguments: &str) -> (String, String) {
+    let printed = sandbox.run(&format!("mrp {arguments} --verbose 2>log || ! cat log >&2"));
+    (printed, std::fs::read_to_string(sandbox.path("log")).unwrap())
 }
 
 /// The first two words of each line.
