@@ -29,6 +29,7 @@ pub(super) const JOBS: &[MrpCommand] = &[
     entry::<pagerank::PageRank>("pagerank"),
     entry::<components::Components>("components"),
     entry::<mst::Mst>("mst"),
+    entry::<communities::Communities>("communities"),
     entry::<degrees::Degrees>("degrees"),
     entry::<triangles::Triangles>("triangles"),
     entry::<subgraphs::Subgraphs>("subgraphs"),

@@ -8,7 +8,11 @@
 pub mod blocks;
 mod combiner;
 #[doc(hidden)]
+pub mod community;
+#[doc(hidden)]
 pub mod convergence;
+#[doc(hidden)]
+pub mod ends;
 #[doc(hidden)]
 pub mod forest;
 #[doc(hidden)]

@@ -3,6 +3,7 @@
 
 pub mod adjacency;
 pub mod bfs;
+pub mod communities;
 pub mod components;
 pub mod cooccur;
 pub mod degrees;

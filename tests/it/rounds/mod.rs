@@ -1,5 +1,6 @@
 //! The iterative graph jobs against plain sequential algorithms and published answers.
 
+mod communities;
 mod components;
 mod forest;
 mod pagerank;
