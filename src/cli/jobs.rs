@@ -29,6 +29,8 @@ pub(super) const JOBS: &[MrpCommand] = &[
     entry::<pagerank::PageRank>("pagerank"),
     entry::<components::Components>("components"),
     entry::<mst::Mst>("mst"),
+    entry::<maxflow::MaxFlow>("maxflow"),
+    entry::<matching::Matching>("matching"),
     entry::<communities::Communities>("communities"),
     entry::<degrees::Degrees>("degrees"),
     entry::<triangles::Triangles>("triangles"),

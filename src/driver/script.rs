@@ -16,6 +16,7 @@ use super::variables::Variables;
 const LIBRARIES: &[(&str, &str)] = &[
     ("lib.sh", include_str!("../../scripts/lib.sh")),
     ("blocks.sh", include_str!("../../scripts/blocks.sh")),
+    ("flows.sh", include_str!("../../scripts/flows.sh")),
     ("pages.sh", include_str!("../../scripts/pages.sh")),
     ("regions.sh", include_str!("../../scripts/regions.sh")),
 ];

@@ -14,6 +14,8 @@ pub mod convergence;
 #[doc(hidden)]
 pub mod ends;
 #[doc(hidden)]
+pub mod flow;
+#[doc(hidden)]
 pub mod forest;
 #[doc(hidden)]
 pub mod label;
@@ -26,6 +28,8 @@ mod node;
 mod options;
 #[doc(hidden)]
 pub mod pages;
+#[doc(hidden)]
+pub mod pairing;
 mod partition;
 mod pattern;
 #[doc(hidden)]

@@ -9,6 +9,8 @@ pub mod cooccur;
 pub mod degrees;
 pub mod index;
 pub mod labels;
+pub mod matching;
+pub mod maxflow;
 pub mod mean;
 pub mod mst;
 pub mod pagerank;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use crate::support::{ENGINES, Sandbox, root, sorted};
 
 /// Each job, on the inputs of [`sandbox`]. Those with rounds need only the one that a dry run shows.
-const JOBS: [&str; 21] = [
+const JOBS: [&str; 25] = [
     "wordcount text --top 2",
     "mean table.csv --key sensor --value celsius",
     "secondary-sort table.csv --key sensor --time hour --value celsius",
@@ -20,6 +20,10 @@ const JOBS: [&str; 21] = [
     "pagerank graph --iterations 1 --method two-pass",
     "pagerank graph --iterations 1 --teleport 2",
     "components graph",
+    "mst graph",
+    "maxflow graph --source 1 --sink 3 --cut",
+    "matching graph",
+    "communities graph",
     "degrees graph",
     "triangles graph",
     "subgraphs graph --pattern a-b,b-c,c-a",

@@ -50,5 +50,9 @@ same_as_local! {
     pagerank: "pagerank --format edges --iterations 1 --combiner", graph();
     triangles: "triangles --format edges", graph();
     components: "components --format edges", graph();
+    mst: "mst --format edges", graph();
+    maxflow: "maxflow --format edges --undirected --source 0 --sink 1 --flows", graph();
+    matching: "matching --format edges", graph();
+    communities: "communities --format edges", graph();
     subgraphs: "subgraphs --format edges --pattern a-b,b-c,c-a", graph();
 }

@@ -2,7 +2,9 @@
 
 mod communities;
 mod components;
+mod flow;
 mod forest;
+mod matching;
 mod pagerank;
 mod pagerank_blocks;
 mod paths;
