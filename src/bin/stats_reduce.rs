@@ -34,7 +34,8 @@ fn main() {
             ensure!(seen == n, "it has {seen} values, and the mappers counted {n}");
             let (min, max) = min.zip(max).context("it has no values")?;
             // n(n − 1) times the sample's variance.
-            let spread = &(&squares * &Decimal::new(n.into(), 0)) - &(&sum * &sum);
+            let mut spread = &squares * &Decimal::new(n.into(), 0);
+            spread -= &(&sum * &sum);
 
             out.write(key);
             for stat in &options.stat {

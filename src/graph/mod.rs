@@ -8,7 +8,13 @@
 pub mod blocks;
 mod combiner;
 #[doc(hidden)]
+pub mod community;
+#[doc(hidden)]
 pub mod convergence;
+#[doc(hidden)]
+pub mod ends;
+#[doc(hidden)]
+pub mod flow;
 #[doc(hidden)]
 pub mod forest;
 #[doc(hidden)]
@@ -22,6 +28,8 @@ mod node;
 mod options;
 #[doc(hidden)]
 pub mod pages;
+#[doc(hidden)]
+pub mod pairing;
 mod partition;
 mod pattern;
 #[doc(hidden)]
@@ -29,7 +37,11 @@ pub mod rank;
 #[doc(hidden)]
 pub mod route;
 #[doc(hidden)]
+pub mod spanning;
+#[doc(hidden)]
 pub mod teleport;
+#[doc(hidden)]
+pub mod total;
 #[doc(hidden)]
 pub mod triangles;
 mod union;

@@ -4,12 +4,11 @@ use anyhow::{Context, Result, ensure};
 use itertools::izip;
 
 use super::{EDGES, Id, Lists, Nodes, OVERFLOW, TOO_LARGE, Weight, Weights, column};
-use crate::bytes::memory;
 use crate::input::Decimal;
 use crate::task::{Output, ReduceTask, Text};
 
 /// An edge's two ends as they are read, and one of them again in a list.
-pub(super) const EDGE_BYTES: usize = 12;
+pub(in crate::graph) const EDGE_BYTES: usize = 12;
 /// A weight, in both those places.
 pub(super) const WEIGHT_BYTES: usize = 8;
 /// What an algorithm may keep for a node, besides its name.
@@ -35,6 +34,11 @@ impl Block {
     /// The weight of each edge, in the same order.
     pub fn edge_weights(&self) -> &[Weight] {
         &self.edge_weights
+    }
+
+    /// Gives the ends of the edges the `new` numbers of their nodes.
+    pub(super) fn renumber(&mut self, new: &[Id]) {
+        self.from.iter_mut().chain(&mut self.to).for_each(|end| *end = new[*end as usize]);
     }
 
     /// Turns the edges into each node's list of neighbours.
@@ -81,7 +85,7 @@ impl Loader {
         ensure!(*kind == *EDGES.as_bytes(), "this is not a line of packed edges");
         let Self { block, column, .. } = self;
         let names = names.split(b'\t').filter(|name| !name.is_empty());
-        let names: Vec<_> = names.map(|name| block.nodes.add_word(name)).collect();
+        let names = block.nodes.add_words(&Vec::from_iter(names));
         for (field, ends) in [(from, &mut block.from), (to, &mut block.to), (lone, &mut Vec::new())]
         {
             column::read(&field, column)?;
@@ -91,14 +95,12 @@ impl Loader {
                     (place, _) => *names.get(place as usize).context("a name is missing")?,
                 };
             }
-            memory::reserve(ends, column.len());
             ends.extend_from_slice(column);
         }
 
         column::read(&weights, column)?;
         let long = long.split(b' ').filter(|weight| !weight.is_empty());
         let long: Vec<Decimal> = long.map(Text::parse).collect::<Result<_>>()?;
-        memory::reserve(&mut block.edge_weights, column.len());
         if long.is_empty() {
             block.edge_weights.extend(column.iter().map(|&code| Weight(code)));
         } else {

@@ -7,7 +7,9 @@
 mod block;
 pub(super) mod column;
 mod measure;
+mod nearest;
 mod nodes;
+mod order;
 mod pack;
 pub mod regions;
 mod search;
@@ -16,12 +18,18 @@ mod weight;
 
 pub use super::lists::Lists;
 pub use super::names::{Id, Names};
+pub(super) use block::EDGE_BYTES;
 pub use block::{Block, Loader};
 pub use measure::{Hops, Measure};
+pub use nearest::Nearest;
 pub use nodes::{Name, Nodes};
+pub use order::{NameOrder, WeightOrder, inverse};
 pub use pack::{PackOptions, Packer};
 pub use search::BlockSearchOptions;
 pub use weight::{Weight, Weights};
+
+/// Names are looked up this many at a time, so that their waits for memory overlap.
+const NAMES_AT_ONCE: usize = 32;
 
 /// The second field of a line of packed edges. A block's records sort by this field.
 pub const EDGES: &str = "3-edges";

@@ -97,6 +97,15 @@ impl Reader {
         }
     }
 
+    /// The same for a line of two plain names.
+    #[inline(always)]
+    pub(super) fn plain_names<'a>(&self, line: Text<'a>) -> Option<Item<'a>> {
+        let Syntax::Edges(edges) = &self.syntax else { return None };
+        let ends = self.plain?.names(line)?;
+        (edges.rows.is_at_start_of_row() && !edges.rows.ignored.holds(line)).then_some(())?;
+        self.rules.edge(ends, || None, false).ok()
+    }
+
     /// Hands `take` what the line declares: all of it or, for a bad record, nothing.
     #[inline(always)]
     pub fn read(&mut self, line: Text, mut take: impl FnMut(Item)) -> Result<()> {
@@ -220,7 +229,7 @@ impl Rules {
         let weight = weight.transpose().context("the weight")?.unwrap_or(Decimal::new(1, 0));
         ensure!(
             !(self.refuses_negative && weight.is_negative()),
-            "the weight {weight} is negative, and shortest paths need lengths of 0 or more"
+            "the weight {weight} is negative, and a length or a capacity must be 0 or more"
         );
         Ok(weight)
     }

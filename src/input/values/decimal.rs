@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::ops::{Add, AddAssign, Mul, Sub};
+use std::ops::{Add, AddAssign, Mul, SubAssign};
 
 use anyhow::{Context, Result, ensure};
 use num_bigint::{BigInt, BigUint, Sign};
@@ -267,6 +267,17 @@ impl AddAssign<&Decimal> for Decimal {
     }
 }
 
+impl SubAssign<&Decimal> for Decimal {
+    #[inline]
+    fn sub_assign(&mut self, other: &Self) {
+        let scale = other.scale();
+        *self += &match other.small().and_then(|(units, _)| units.checked_neg()) {
+            Some(units) => Self::new(units, scale),
+            None => Self::from_big(-other.big_units(scale), scale),
+        };
+    }
+}
+
 impl Add for &Decimal {
     type Output = Decimal;
 
@@ -292,14 +303,6 @@ impl Mul for &Decimal {
                 scale,
             ),
         }
-    }
-}
-
-impl Sub for &Decimal {
-    type Output = Decimal;
-
-    fn sub(self, other: Self) -> Decimal {
-        self.add(&other.mul(&Decimal::from(-1)))
     }
 }
 
