@@ -25,7 +25,7 @@ pub use documents::{
     Document, DocumentMapper, DocumentOptions, Naming, WithDocuments, map as map_documents,
 };
 pub(crate) use documents::{Form, ONE_DOCUMENT_ADVICE, Packer, are_standard, id_and_text};
-pub(crate) use graph::{EDGES_COUNTER, OwnLists, PlainEdge};
+pub(crate) use graph::{EDGES_COUNTER, OwnLists, PlainEdge, dimacs_terminals};
 pub use graph::{Format, GraphOptions, Item, ReaderOptions};
 pub use graph::{from_wire, to_wire};
 pub(crate) use labels::LabelOptions;

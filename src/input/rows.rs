@@ -82,7 +82,7 @@ impl Rows {
 /// False if there is a reason to drop the row, and an error if it breaks the layout without one.
 #[inline(never)]
 fn is_data(layout: &Layout, ignored: &Ignored, whole: Text, row: Row) -> Result<bool> {
-    if row.len() == 0 || (row.is_empty() && !layout.picks_cells()) || ignored.holds(whole) {
+    if row.spans.is_empty() || (row.is_empty() && !layout.picks_cells()) || ignored.holds(whole) {
         return Ok(false);
     }
     // A separator inside a cell, or a lost cell, would shift the columns without a sign.

@@ -22,7 +22,12 @@ impl Ranges {
     /// Cuts the `sample`, a folder of keys, into as many equal ranges as the job has reducers.
     pub fn from_sample(sample: Option<&Path>) -> Result<Self> {
         let mut keys = TextList::default();
-        sample.into_iter().try_for_each(|folder| side_lines(folder, |key| Ok(keys.push(key))))?;
+        if let Some(folder) = sample {
+            side_lines(folder, |key| {
+                keys.push(key);
+                Ok(())
+            })?;
+        }
         keys.sort();
         Ok(Self::new(&Vec::from_iter(keys.iter()), reducer_count()))
     }

@@ -229,7 +229,14 @@ impl MapTask {
         selection: &Selection,
         mut map: impl FnMut(TableRow, &mut Output),
     ) -> Result<()> {
-        self.each_table_row_after(selection, |_| {}, |row, out| Ok(map(row, out)))
+        self.each_table_row_after(
+            selection,
+            |_| {},
+            |row, out| {
+                map(row, out);
+                Ok(())
+            },
+        )
     }
 
     /// The same, but `prepare` sees each block's rows first, and an error marks a bad record.

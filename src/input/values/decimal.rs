@@ -293,7 +293,6 @@ impl Mul for &Decimal {
     type Output = Decimal;
 
     #[inline]
-    #[expect(clippy::suspicious_arithmetic_impl, reason = "the scales of a product add up")]
     fn mul(self, other: Self) -> Decimal {
         let scale = self.scale() + other.scale();
         match self.to_i64_units().zip(other.to_i64_units()) {
