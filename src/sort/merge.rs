@@ -48,7 +48,8 @@ impl Prefix {
     /// Whether the two keys are equal, unless it takes more of their bytes to tell.
     #[inline]
     pub fn equals(self, other: Self) -> Option<bool> {
-        (self != other || self.len != LONGER).then_some(self == other)
+        let are_alike = self == other;
+        (!(are_alike & (self.len == LONGER))).then_some(are_alike)
     }
 
     /// The order of the two keys, unless it takes more of their bytes to tell.
@@ -177,11 +178,18 @@ impl<S: Source> Merge<S> {
     /// Says that the least source now stands at a later key or, if `has_key` is false, at its end.
     #[inline(always)]
     pub fn moved_on(&mut self, has_key: bool) {
+        let prefix = has_key.then(|| self.sources[self.winner.source()].prefix());
+        self.moved_to(prefix);
+    }
+
+    /// The same, for a caller that has the new key's prefix at hand.
+    #[inline(always)]
+    pub fn moved_to(&mut self, prefix: Option<Prefix>) {
         let source = self.winner.source();
-        if !has_key {
+        let prefix = prefix.unwrap_or_else(|| {
             self.finished.push(source);
-        }
-        let prefix = if has_key { self.sources[source].prefix() } else { Prefix::FINISHED };
+            Prefix::FINISHED
+        });
         let entrant = Entrant::new(prefix, source);
         if entrant != self.winner || prefix.len == LONGER {
             self.replay(entrant);

@@ -63,6 +63,13 @@ impl Place {
         let rest = Text::within(buffer, self.start + depth..self.start + self.key_len);
         (rest.packed().swap_bytes(), rest.len())
     }
+
+    /// The same, as a merge compares it.
+    #[inline]
+    pub fn prefix(self, buffer: &[u8], depth: usize) -> super::Prefix {
+        let (window, len) = self.window(buffer, depth);
+        super::Prefix::new(window, len)
+    }
 }
 
 /// The most bytes that a record of `len` bytes takes with its header.

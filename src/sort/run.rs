@@ -161,23 +161,24 @@ impl RunReader {
         self.buffer.bytes()
     }
 
-    /// Moves to the next record, if there is one.
+    /// Moves to the next record, if there is one, and gives the prefix of its key.
     #[inline]
-    pub fn advance(&mut self) -> io::Result<bool> {
-        match Place::read(self.bytes(), self.place.end) {
+    pub fn advance(&mut self) -> io::Result<Option<Prefix>> {
+        let bytes = self.buffer.bytes();
+        match Place::read(bytes, self.place.end) {
             Some(place) if place.end <= self.filled => {
                 // A merge reads from more places than the processor can follow by itself.
-                memory::prefetch(self.bytes(), place.end + 32);
-                memory::prefetch(self.bytes(), place.end + 96);
+                memory::prefetch(bytes, place.end + 32);
+                memory::prefetch(bytes, place.end + 96);
                 self.place = place;
-                Ok(true)
+                Ok(Some(place.prefix(bytes, self.shared)))
             }
             _ => self.refill(),
         }
     }
 
     #[cold]
-    fn refill(&mut self) -> io::Result<bool> {
+    fn refill(&mut self) -> io::Result<Option<Prefix>> {
         let filled = match (&mut self.supply, Arc::get_mut(&mut self.buffer)) {
             (Supply::Disk(run, released), Some(Storage::Heap(buffer))) if !run.range.is_empty() => {
                 release_read_part(run, released);
@@ -195,7 +196,7 @@ impl RunReader {
         };
         let Some(filled) = filled else {
             *self = RunReader::buffered(Vec::new(), Supply::Nowhere);
-            return Ok(false);
+            return Ok(None);
         };
         (self.filled, self.place) = (filled, Place::default());
         self.advance()
@@ -210,8 +211,7 @@ impl Source for RunReader {
 
     #[inline]
     fn prefix(&self) -> Prefix {
-        let (window, len) = self.place.window(self.bytes(), self.shared);
-        Prefix::new(window, len)
+        self.place.prefix(self.bytes(), self.shared)
     }
 }
 

@@ -20,7 +20,7 @@ const FIRST_LINES: usize = 20;
 /// Whether more than half of the first lines that are no blanks or comments pass a test.
 fn most<'a>(lines: impl Iterator<Item = Text<'a>>, passes: impl Fn(&[u8]) -> bool) -> bool {
     let first = lines
-        .filter(|line| !matches!(line.trim_ascii(), [] | [b'#', ..]))
+        .filter(|line| !matches!(line.trim_ascii(), [] | [b'#' | b'`', ..]))
         .take(FIRST_LINES)
         .collect_vec();
     let passed = first.iter().filter(|line| passes(line)).count();
