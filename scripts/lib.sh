@@ -66,8 +66,8 @@ result() {
   fi
   if [[ $TOP ]]; then
     step -input "$name" -output top -numReduceTasks 1 \
-      -mapper "topk_map --top $TOP --by $RANKED_FIELD" \
-      -reducer "topk_reduce --top $TOP --by $RANKED_FIELD"
+      -mapper "topk_map --top $TOP --by $RANKED_FIELD ${MRP_TOP_OPTIONS-}" \
+      -reducer "topk_reduce --top $TOP --by $RANKED_FIELD ${MRP_TOP_OPTIONS-}"
     name=top
   fi
   printf %s "$name" >"$MRP_WORK/_scripts/result"

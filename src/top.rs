@@ -18,6 +18,10 @@ pub struct TopOptions {
     /// The field to rank by, from 1; the fields before it are the key, which settles ties
     #[arg(long, value_name = "FIELD", default_value = "2")]
     pub by: NonZeroUsize,
+
+    /// Rank a line last if that field is empty, instead of failing
+    #[arg(long)]
+    pub empty_last: bool,
 }
 
 /// A heap of at most k lines, with the worst on top.
@@ -41,9 +45,8 @@ impl Top {
         let by = self.options.by.get();
         let score =
             line.split(b'\t').nth(by - 1).with_context(|| format!("no field {by} to rank by"))?;
-        // An empty cell ranks last.
-        let score =
-            Reverse(sortable(if score.is_empty() { f64::NEG_INFINITY } else { score.parse()? }));
+        let is_last = score.is_empty() && self.options.empty_last;
+        let score = Reverse(sortable(if is_last { f64::NEG_INFINITY } else { score.parse()? }));
         let (key, rest) = line.split_at(line.first_fields(by - 1).len());
         if self.kept.len() == self.options.top.get() {
             let worst = self.kept.peek().map(|(score, key, rest)| (*score, &key[..], &rest[..]));

@@ -14,22 +14,23 @@ fn main() {
         task.each_group_by(Key::fields(fields + 1).grouped_by(fields), |key, rows, out| {
             rights.clear();
             let (can_match, mut is_matched) = (!has_empty_cell(key), false);
-            while let Some(row) = rows.next() {
+            rows.each(|row| {
                 match Side::untag(row)? {
-                    (Side::Right, right) => rights.push(right)?,
+                    (Side::Right, right) => rights.push(right),
                     (Side::Left, left) => {
                         is_matched = can_match && !rights.is_empty();
                         if is_matched && how.makes_pairs() {
-                            rights.each(|right| out.emit(Joined(key, left, right)))?;
+                            rights.each(|right| out.emit(Joined(key, left, right)));
                         }
                         if how.keeps(Side::Left, is_matched) {
                             out.emit(Joined(key, left, &no_right));
                         }
                     }
                 }
-            }
+                Ok(())
+            });
             if how.keeps(Side::Right, is_matched) {
-                rights.each(|right| out.emit(Joined(key, &no_left, right)))?;
+                rights.each(|right| out.emit(Joined(key, &no_left, right)));
             }
             Ok(())
         })

@@ -10,12 +10,14 @@ fn main() {
         // The whole line is the key, with one call for each range and group.
         task.each_group_by(Key::WHOLE_LINE.grouped_by(2).partitioned_by(1), |_, rows, out| {
             let mut written = 0;
-            while top != Some(written)
-                && let Some(row) = rows.next()
-            {
-                out.emit(SortableRow::cells_of(row)?);
-                written += 1;
-            }
+            rows.each(|row| {
+                let cells = SortableRow::cells_of(row)?;
+                if top != Some(written) {
+                    out.emit(cells);
+                    written += 1;
+                }
+                Ok(())
+            });
             Ok(())
         })
     });

@@ -127,7 +127,8 @@ fn lines(block: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// As JSON spells one. A longer whole number is an id, which many readers would round.
 fn is_number(cell: &[u8]) -> bool {
     static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        let pattern = r"^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE][-+]?[0-9]{1,3})?$";
+        let pattern =
+            r"^-?(0|[1-9][0-9]{0,17})(\.[0-9]+)?([eE](-[0-9]{1,3}|\+?[0-2]?[0-9]{1,2}))?$";
         Regex::new(pattern).expect("the pattern is sound")
     });
     NUMBER.is_match(cell)
@@ -198,11 +199,14 @@ impl Table {
 
     /// Quotes also keep the blanks around a cell, and a row that looks empty or like a comment.
     fn write_separated(&self, cell: &[u8], separator: u8, text: &mut Vec<u8>) {
+        // With no separator in the file, a reader would seek one inside the cells.
+        let is_alone = self.names.len() == 1
+            && (cell.is_empty() || cell.iter().any(|byte| b" ,|:".contains(byte)));
         // A spreadsheet may cut a CSV file at these too, and a formula could start after one.
         let is_special = |byte: &u8| *byte == separator || b"\"\n\r\t;".contains(byte);
         let needs_quotes = cell.iter().any(is_special)
             || matches!(cell, [b' ' | b'#', ..] | [.., b' '])
-            || cell.is_empty() && self.names.len() == 1;
+            || is_alone;
         if needs_quotes {
             text.push(b'"');
             text.extend(bstr::ByteSlice::replace(cell, "\"", "\"\""));

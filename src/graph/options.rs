@@ -31,7 +31,7 @@ pub struct DirectionOptions {
 /// The memory of a task that holds many edges.
 #[derive(clap::Args, Clone, Copy, Debug)]
 pub struct MemoryOptions {
-    /// MiB that a task may use for edges [default: a share of this machine's memory, or what fits a Hadoop container]
+    /// MiB that a task may use for the data that it holds [default: a share of this machine's memory, or what fits a Hadoop container]
     #[arg(long, value_name = "MIB", value_parser = mib)]
     pub task_memory: Option<f64>,
 }

@@ -82,7 +82,8 @@ impl Rows {
 /// False if there is a reason to drop the row, and an error if it breaks the layout without one.
 #[inline(never)]
 fn is_data(layout: &Layout, ignored: &Ignored, whole: Text, row: Row) -> Result<bool> {
-    if row.spans.is_empty() || (row.is_empty() && !layout.picks_cells()) || ignored.holds(whole) {
+    let is_blank = row.is_empty() && !layout.picks_cells() && *whole != *b"\"\"";
+    if row.spans.is_empty() || is_blank || ignored.holds(whole) {
         return Ok(false);
     }
     // A separator inside a cell, or a lost cell, would shift the columns without a sign.
@@ -96,15 +97,15 @@ fn is_data(layout: &Layout, ignored: &Ignored, whole: Text, row: Row) -> Result<
             cell.is_some_and(|cell| !is_remark || want.kind.fits(&cell))
         });
         let is_typed = layout.wants.iter().any(|want| want.kind.is_typed());
-        let is_prose =
-            is_remark && (!is_typed && row.reach() < 2 || separator == Separator::Spaces);
+        let is_short = !is_typed && row.reach() < 2 && separator != Separator::None;
+        let is_prose = is_remark && (is_short || separator == Separator::Spaces);
         return Ok(has_width && fits && !is_prose);
     }
     if !has_width {
         let cells = if row.len() < width.least { row.len() } else { filled };
         bail!(
             "the row has {cells} cells where the table has {width} (with --separator {separator}; \
-             --width any allows it, and --skip-lines skips a title)"
+             --width any allows it, --skip-lines skips a title, and --separator none reads whole lines)"
         );
     }
     Ok(true)

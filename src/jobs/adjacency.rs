@@ -53,6 +53,7 @@ pub struct Adjacency {
 }
 
 impl Job for Adjacency {
+    const COLUMNS: &[&str] = &["node", "neighbours"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

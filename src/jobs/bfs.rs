@@ -50,6 +50,7 @@ pub struct Bfs {
 }
 
 impl Job for Bfs {
+    const COLUMNS: &[&str] = &["node", "distance"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

@@ -42,6 +42,7 @@ pub struct Components {
 }
 
 impl Job for Components {
+    const COLUMNS: &[&str] = &["node", "component"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),

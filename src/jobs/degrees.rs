@@ -64,6 +64,8 @@ impl Job for Degrees {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        let columns = if self.per_node { ["node", "degree"] } else { ["degree", "nodes"] };
+        run.result.columns = columns.map(String::from).into();
         self.chart.check_for_result(run)?;
         anyhow::ensure!(self.per_node || self.labels.labels.is_none(), "--labels needs --per-node");
         super::labels::prepare(&self.labels, &[2], run)?;

@@ -1,6 +1,6 @@
 //! `mrp join`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -161,8 +161,8 @@ impl Job for Join {
             given.len()
         );
         ensure!(
-            given[0] != given[1] || given[0].exists(),
-            "only one side can be {}",
+            given[0] != given[1] || !(given[0] == Path::new("-") || given[0].starts_with("/dev")),
+            "{} can be read only once, so it cannot be both sides",
             given[0].display()
         );
         let replicated = self.choose_method(run)?;
@@ -186,7 +186,7 @@ impl Job for Join {
 impl Join {
     fn options_of(&self, side: Side) -> SideOptions {
         let columns = [&self.left_columns, &self.right_columns][side.index()].clone();
-        let rows = RowOptions { columns, no_other_fields: false, layout: self.layout.clone() };
+        let rows = RowOptions { columns, field: Vec::new(), layout: self.layout.clone() };
         SideOptions { side, on: self.on.clone(), rows }
     }
 

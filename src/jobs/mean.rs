@@ -55,6 +55,9 @@ impl Job for Mean {
         let key_fields = columns.key.as_ref().map_or(1, Vec::len);
         run.variables.set("KEY_FIELDS", key_fields);
         run.variables.set("NEEDS_ALL_VALUES", if mean.needs_all_values() { "true" } else { "" });
+        if mean.stat.contains(&Stat::Stddev) {
+            run.variables.set("MRP_TOP_OPTIONS", "--empty-last");
+        }
         // --top ranks by the mean or, if that is not asked for, by the first figure.
         let ranked = mean.stat.iter().position(|&stat| stat == Stat::Mean).unwrap_or(0);
         run.variables.set("RANKED_FIELD", key_fields + 1 + ranked);

@@ -101,6 +101,7 @@ pub struct PageRank {
 }
 
 impl Job for PageRank {
+    const COLUMNS: &[&str] = &["node", "rank"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

@@ -18,6 +18,7 @@ pub struct Sssp {
 }
 
 impl Job for Sssp {
+    const COLUMNS: &[&str] = &["node", "distance"];
     const VARIABLES: &[Variable] = Bfs::VARIABLES;
 
     fn script(&self) -> Script {

@@ -60,6 +60,12 @@ impl Job for Subgraphs {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        run.result.columns = match self.pattern.count {
+            true => vec!["key".into(), "count".into()],
+            false => (1..=self.pattern.pattern.corners())
+                .map(|corner| format!("node_{corner}"))
+                .collect(),
+        };
         run.variables.set("CORNERS", self.pattern.pattern.corners());
         // The work depends on the matches, so even a small file is worth every core.
         run.options.reducers.get_or_insert(std::thread::available_parallelism()?);

@@ -27,6 +27,7 @@ pub struct Triangles {
 }
 
 impl Job for Triangles {
+    const COLUMNS: &[&str] = &["node", "triangles", "clustering"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

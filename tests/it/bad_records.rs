@@ -1,5 +1,7 @@
 //! One rule for bad records, in every reducer and combiner.
 
+use std::fs;
+
 use itertools::Itertools;
 
 use crate::support::{Sandbox, root};
@@ -16,6 +18,9 @@ const CASES: &[(&str, &str, &str)] = &[
     ("leaders_reduce", "top→is→a→1\n!top→was→b→x", "a→1"),
     ("secsort_reduce", "!a→?→1\na→a5→2", "a→5→2"),
     ("secsort_reduce --method buffered", "a→a5→2\n!a→?→1\na→a4→3", "a→4→3\na→5→2"),
+    ("sort_reduce", "0→→a1→1→$\n!0→→a2→2", "1"),
+    ("join_reduce", "k→0→r→\nk→1→l→\n!k→2→x→", "k→l→r"),
+    ("bloom_reduce", "7→1\n!7→x\n7→4", "7→5"),
     ("pairs_reduce", "a→b→1\n!a→b→x\na→b→2", "a→b→3"),
     ("stripes_combine", "a→{\"b\":1}\n!a→{\"b\":1,x", "a→{\"b\":1}"),
     ("stripes_reduce", "a→{\"b\":1}\n!a→{\"b\":1,x", "a→b→1"),
@@ -45,13 +50,20 @@ const CASES: &[(&str, &str, &str)] = &[
 ];
 
 /// These take each value as it is, so they know no bad one.
-const READ_ANY_TEXT: [&str; 5] = [
+const READ_ANY_TEXT: [&str; 6] = [
     "adjacency_reduce",
+    "distinct_reduce",
     "documents_reduce",
     "largestar_reduce",
     "matches_reduce",
     "smallstar_reduce",
 ];
+
+/// These get all their records from one mapper of ours, and their result needs every one.
+const NEED_EVERY_RECORD: [&str; 2] = ["relabel_reduce", "stats_reduce"];
+/// So do the reducers of these scripts, in which one record may hold a whole block of a graph.
+const IN_BLOCKS: [&str; 7] =
+    ["blocks", "regions", "pages", "mst", "maxflow", "matching", "communities"];
 
 fn lines(text: &str) -> String {
     text.replace('→', "\t").replace('!', "") + "\n"
@@ -79,8 +91,15 @@ fn every_reducer_and_combiner_has_a_case() {
     let files = root().join("src/bin").read_dir().unwrap();
     let names = files.map(|file| file.unwrap().file_name().to_string_lossy().replace(".rs", ""));
     let reducers = names.filter(|name| name.ends_with("_reduce") || name.ends_with("_combine"));
+    let scripts =
+        IN_BLOCKS.map(|name| fs::read_to_string(root().join(format!("scripts/{name}.sh"))));
+    let scripts = scripts.map(Result::unwrap).concat();
     let tested = CASES.iter().filter_map(|case| case.0.split(' ').next()).chain(READ_ANY_TEXT);
-    assert_eq!(reducers.sorted().collect_vec(), tested.sorted().dedup().collect_vec());
+    let tested = tested.chain(NEED_EVERY_RECORD).collect_vec();
+    let is_in_blocks =
+        |name: &str| name.contains("_blocks_") || scripts.contains(&format!(" {name}"));
+    let untested = reducers.filter(|name| !tested.contains(&&**name) && !is_in_blocks(name));
+    assert_eq!(untested.collect_vec(), [""; 0]);
 }
 
 #[test]

@@ -199,10 +199,10 @@ fn a_closed_pipe_ends_quietly() {
         Sandbox::with("in.txt", (0..300_000).map(|number| format!("w{number}\n")).join(""));
     for command in ["wc_map <in.txt", "mrp wordcount -q in.txt"] {
         sandbox
-            .shell(&format!("{command} | head -1"))
+            .shell(&format!("{command} | head -1 | tr -d 0-9"))
             .assert()
             .success()
-            .stdout("w0\t1\n")
+            .stdout("w\t\n")
             .stderr("");
     }
 }

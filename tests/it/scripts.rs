@@ -5,10 +5,16 @@ use itertools::Itertools;
 use crate::support::{ENGINES, Sandbox, root, sorted};
 
 /// Each job, on the inputs of [`sandbox`]. Those with rounds need only the one that a dry run shows.
-const JOBS: [&str; 25] = [
+const JOBS: &[&str] = &[
     "wordcount text --top 2",
     "mean table.csv --key sensor --value celsius",
     "secondary-sort table.csv --key sensor --time hour --value celsius",
+    "count table.csv --by sensor,hour",
+    "distinct table.csv --by sensor",
+    "sort table.csv --by celsius",
+    "sort table.csv --by celsius --top 1 --per sensor",
+    "join table.csv table.csv --on sensor",
+    "join table.csv table.csv --on sensor --method bloom",
     "cooccur text --method pairs --combiner",
     "relfreq text",
     "pmi text",

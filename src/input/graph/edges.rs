@@ -113,7 +113,8 @@ impl EdgeRows {
             {
                 cells.check_odd_row(row, from)?;
             }
-        } else if names != NodeNames::Any && to.first().is_some_and(|first| !first.is_ascii_digit())
+        } else if names <= NodeNames::Words
+            && to.first().is_some_and(|first| !first.is_ascii_digit())
         {
             ensure!(
                 !(is_placeholder(&to) && is_number(&from)),

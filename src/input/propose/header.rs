@@ -81,7 +81,8 @@ pub fn find_header(
     Ok(Heading {
         rows: rows.sorted_by_key(|row| row.number).cloned().collect(),
         names: Some(header.cells.clone()),
-        is_like_data: top.key_recurs(header)
+        is_like_data: top.is_list()
+            || top.key_recurs(header)
             || header.cells.iter().all(|cell| is_number(cell.as_bytes())),
     })
 }
@@ -108,6 +109,13 @@ impl<'s> Top<'s> {
 
     fn typed(&self) -> impl Iterator<Item = (usize, &Kind)> {
         self.columns.iter().copied().filter(|(_, kind)| kind.is_typed())
+    }
+
+    /// Whether each line is one cell of text.
+    fn is_list(&self) -> bool {
+        self.sample.separator() == Separator::None
+            && self.sample.width == 1
+            && self.typed().next().is_none()
     }
 
     /// The first that has more than one cell, if the table has.
@@ -162,7 +170,7 @@ impl<'s> Top<'s> {
         let is_comment = is_typed && row.text.starts_with('#');
         let looks_so = row.text.starts_with("sep=")
             || is_comment
-            || stands_alone
+            || stands_alone && !self.is_list()
             || is_typed && is_narrow && is_words;
         looks_so && !self.is_data(row) && !self.key_recurs(row)
     }
@@ -230,7 +238,11 @@ impl<'s> Top<'s> {
             let has_nodes = self.typed().any(|(_, kind)| matches!(kind, Kind::NodeNumber));
             return if has_nodes && has_number(row) { Err(doubt(row)) } else { Ok(Some(row)) };
         }
-        let Some(row) = self.rows.iter().find(|row| row.filled() > 1 && !self.is_title(row)) else {
+        let Some(row) = self
+            .rows
+            .iter()
+            .find(|row| (row.filled() > 1 || self.is_list()) && !self.is_title(row))
+        else {
             return Ok(None);
         };
         let below = self.below(row).iter().filter(|other| other.text != row.text).collect_vec();
@@ -239,9 +251,17 @@ impl<'s> Top<'s> {
             shapes.filter(|&shape| shape != Shape::Empty)
         };
         let shapes = row.cells.iter().take(1000).map(|cell| Shape::of(cell)).collect_vec();
-        let heads_values = |(column, &shape): (usize, &Shape)| {
-            (shape != Shape::Empty || column == 0 && row.cell(0).is_empty())
-                && shapes_below(column).all_equal_value() == Ok(Shape::Value)
+        // How many in four of the cells below a name are numbers or times.
+        let quarters_of_values = |(column, &shape): (usize, &Shape)| {
+            let values = shapes_below(column).filter(|&shape| shape == Shape::Value).count();
+            let is_named = shape != Shape::Empty || column == 0 && row.cell(0).is_empty();
+            usize::from(is_named) * 4 * values / shapes_below(column).count().max(1)
+        };
+        let quarters = shapes.iter().enumerate().map(quarters_of_values).collect_vec();
+        // A few cells make up the column, and the first row's is not one of them.
+        let heads_kinds = |column: usize| {
+            let counts = below.iter().map(|other| other.cell(column)).counts();
+            !counts.contains_key(row.cell(column)) && below.len() > 5 * counts.len()
         };
         let is_new = |(column, &shape): (usize, &Shape)| {
             shape != Shape::Empty
@@ -255,8 +275,9 @@ impl<'s> Top<'s> {
         }
         let is_in_doubt = if has_number(row) || self.typed().next().is_some() {
             has_years(row) && !below.iter().any(|other| has_years(other))
-        } else if shapes.iter().enumerate().any(heads_values) {
-            if below.len() > 1 && !shapes.contains(&Shape::Prose) {
+        } else if quarters.iter().any(|&quarters| quarters >= 2) {
+            let full = quarters.iter().filter(|&&quarters| quarters == 4).count();
+            if below.len() > 1 && full > usize::from(shapes.contains(&Shape::Prose)) {
                 return Ok(Some(row));
             }
             below.len() > 1 || self.sample.separator() != Separator::TAB
@@ -271,6 +292,8 @@ impl<'s> Top<'s> {
                 && below.len() >= 3
                 && 10 * recurring() > 9 * below.len().min(50);
             shapes.iter().enumerate().any(is_new)
+                || self.columns.iter().any(|(_, kind)| matches!(kind, Kind::Any))
+                    && (0..shapes.len()).any(heads_kinds)
                 || has_only_names && (separator.is_csv() || stands_apart)
         } else {
             !shapes.contains(&Shape::Prose) && shapes.iter().enumerate().all(is_new)

@@ -310,6 +310,7 @@ impl<'a> Sample<'a> {
                 Separator::SEMICOLON => Some(DecimalMark::Point),
                 _ => None,
             };
+            let cells = cells.filter(|cell| cell.parse::<std::net::Ipv4Addr>().is_err());
             let marks = cells.filter_map(|cell| DecimalMark::shown_by(cell.as_bytes()));
             shown.extend(marks.filter(|&mark| Some(mark) != unlikely));
         }

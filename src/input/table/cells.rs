@@ -9,9 +9,9 @@ use super::Selection;
 use super::picker::{cell_ends, write_with_symbols};
 use crate::bytes::pad;
 use crate::bytes::scan::LANES;
-use crate::input::Rows;
 use crate::input::cut::MOST_CELLS;
-use crate::task::{Field, Input, MapTask, Output, Padded, Text, encoding};
+use crate::input::{Rows, Separator};
+use crate::task::{Field, Input, MapTask, Output, Padded, Text, encoding, fatal};
 
 /// A row of a table. No cell holds a TAB or a line break: `␉` and `␊` stand for them.
 #[derive(Clone, Copy)]
@@ -173,7 +173,13 @@ impl TableRows {
     #[inline(never)]
     fn cut_alone(&mut self, line: Text) -> Result<bool> {
         let Self { rows, text, starts, .. } = self;
-        let Some(row) = rows.cut(line)? else { return Ok(false) };
+        // Without a header, the width of TSV is that of its widest row, which may come late.
+        let is_unsure =
+            rows.layout.dialect.separator == Separator::TAB && rows.layout.ignored.is_empty();
+        let row = rows
+            .cut(line)
+            .map_err(|error| if is_unsure { fatal(error.to_string()) } else { error });
+        let Some(row) = row? else { return Ok(false) };
         text.clear();
         starts.clear();
         starts.push(0);

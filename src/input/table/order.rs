@@ -10,7 +10,7 @@ use super::cells::{TableRows, runs_of};
 use super::selection::wants_of;
 use super::{RowOptions, Selection, TableRow, find_date_order};
 use crate::input::layout::{Kind, Layout};
-use crate::input::propose::SAMPLED_ROWS;
+use crate::input::propose::{SAMPLED_ROWS, is_placeholder};
 use crate::input::values::{
     Missing, NumberStyle, Spellings, TimeKind, meaning, write_sortable, write_sortable_digits,
     write_sortable_text,
@@ -136,6 +136,12 @@ impl Order {
             Ok(())
         })?;
         let layout = &selection.layout;
+        let name = layout.names.iter().flatten().find(|name| missing.has_word(Text::from(name)));
+        if let (Some(name), None) = (name, options.rows.layout.header) {
+            bail!(
+                "the first row, with {name:?}, may be a header or data: give --header yes or --header no"
+            );
+        }
         let (by, per) =
             (layout.cells_of("by").into_iter().zip(by).collect(), layout.cells_of("per"));
         Ok(Self { numbers: layout.numbers(), selection, by, per, dates, missing })
@@ -248,18 +254,26 @@ fn commonest_kind(
 ) -> Result<Option<Sorted>> {
     let (mut rows, mut counts) =
         (Rows::new(layout.clone(), true), SORTED.map(|(_, kind)| (kind, 0)));
-    let mut seen = 0;
+    let (mut seen, mut placeholders) = (0, 0);
     source.scan(|line| {
         let cell = rows.cut(line).ok().flatten().and_then(|row| row.get(layout.cell_of(want)));
         if let Some(cell) =
             cell.filter(|&it| !it.is_empty() && !is_missing(missing, it, layout.numbers()))
         {
+            // `NA` is no sign that the other cells are text.
+            if is_placeholder(&cell) {
+                placeholders += 1;
+                return true;
+            }
             let found = dates.kind_of(cell).map_or(Sorted::AsText, Sorted::ByValue);
             counts.iter_mut().for_each(|(kind, count)| *count += usize::from(*kind == found));
             seen += 1;
         }
         seen < SAMPLED_ROWS || source.reopen.is_some()
     })?;
+    if seen == 0 && placeholders > 0 && source.is_seen_whole() {
+        return Ok(Some(Sorted::AsText));
+    }
     let has_values = 2 * counts[0].1 < seen;
     let commonest = counts[usize::from(has_values)..].iter().max_by_key(|(_, count)| count);
     Ok(commonest

@@ -98,3 +98,33 @@ fn top_ranks_by_the_figure_after_a_key_of_several_columns() {
         sandbox.run("mrp mean in.csv --key a --value n --stat stddev --top 3 | tail -n 2");
     assert_eq!(steadiest, "z\t1.0\ny\t\n");
 }
+
+#[test]
+fn whole_rows_lose_no_line_and_gain_no_header() {
+    let kinds = "sex\tport\n".to_owned() + &"male\tcork\nfemale\tcork\n".repeat(9);
+    let cases = [
+        ("New York\nLos Angeles\nNew York\n", "count", "Los Angeles\t1\nNew York\t2\n"),
+        ("city\nNew York\nNew York\n", "count --header yes", "New York\t2\n"),
+        ("a b c\n\n# d\na b c\ne f\n", "distinct", "# d\na b c\ne f\n"),
+        ("a 1\nb 2\na 3\n", "count --by 1", "a\t2\nb\t1\n"),
+        ("word\nthe\nword\n", "count --by word", "the\t1\nword\t1\n"),
+        ("k\n\"\"\nx\n", "count --by k", "\t1\nx\t1\n"),
+        ("year\n3\n10\n", "sort", "3\n10\n"),
+        ("column_1\tcolumn_2\nx\ty\n", "sort", "x\ty\n"),
+        ("a\t1\t\nb\t2\t\n", "sort", "a\t1\t\nb\t2\t\n"),
+        ("{\"id\":1,\"a, b\":\"x\",\"007\":2}\n", "sort", "1\tx\t2\n"),
+        ("ip\tv\n192.168.100.200\t1.250\n1.1.1.1\t30\n", "sort --by v --columns v", "1.250\n30\n"),
+        ("k,v\na,NA\nb,NA\nc,9\n", "sort --by v", "!--missing"),
+        ("name\nLi, Q\nNg, P\n", "sort", "!--separator none"),
+        ("name\tage\nann\t3\nbob\tunknown\ncy\t4\n", "sort", "!--header"),
+        ("ann\tunknown\nbob\t3\ncy\t4\n", "sort --by 2 --missing unknown", "!--header"),
+        (&kinds, "count", "!--header"),
+    ];
+    for (file, job, expected) in cases {
+        let (sandbox, line) = (Sandbox::with("in", file), format!("mrp {job} in"));
+        match expected.strip_prefix('!') {
+            Some(advice) => assert!(sandbox.error(&line).contains(advice), "{file:?}"),
+            None => assert_eq!(sandbox.run(&line), expected, "{file:?}"),
+        }
+    }
+}

@@ -63,6 +63,13 @@ fn every_job_names_its_columns() {
         ("relfreq text", "word,neighbour,frequency"),
         ("pmi text", "word,neighbour,pmi,count"),
         ("index text", "term,postings"),
+        ("adjacency edges", "node,neighbours"),
+        ("bfs edges --source 1", "node,distance"),
+        ("pagerank edges", "node,rank"),
+        ("components edges", "node,component"),
+        ("degrees edges --per-node", "node,degree"),
+        ("triangles edges", "node,triangles,clustering"),
+        ("subgraphs edges --pattern a-b", "node_1,node_2"),
         ("tfidf text", "term,document,weight"),
     ];
     for (job, header) in jobs {
