@@ -275,7 +275,8 @@ impl<'s> Top<'s> {
         }
         let is_in_doubt = if has_number(row) || self.typed().next().is_some() {
             has_years(row) && !below.iter().any(|other| has_years(other))
-        } else if quarters.iter().any(|&quarters| quarters >= 2) {
+        } else if quarters.iter().any(|&quarters| quarters == 4 || quarters >= 2 && below.len() > 2)
+        {
             let full = quarters.iter().filter(|&&quarters| quarters == 4).count();
             if below.len() > 1 && full > usize::from(shapes.contains(&Shape::Prose)) {
                 return Ok(Some(row));
