@@ -12,7 +12,7 @@ from pathlib import Path
 
 from harness import process
 from harness.case import WRAPPERS, build, environment
-from harness.inputs import DOCS, EDGES, READINGS, TEXT, VALUES, Input, derived, repeated
+from harness.inputs import DOCS, EDGES, ORDERS, READINGS, TEXT, VALUES, Input, derived, repeated
 
 COPIES = 10
 SIZES = ["tiny", "usual", "tenfold"]
@@ -53,6 +53,7 @@ def sizes_of(usual: Input, tenfold: Input) -> dict[str, Input]:
 TEXTS = sizes_of(TEXT, derived("ciphers.txt", TEXT, write_ciphered))
 DOCUMENTS = sizes_of(DOCS, derived("ciphers.tsv", DOCS, write_ciphered))
 GRAPHS = sizes_of(EDGES, derived("graphs.tsv", EDGES, write_disjoint_graphs))
+SHOP = sizes_of(ORDERS, repeated("orders-x10.csv", ORDERS, COPIES))
 FIRST_NODE = '--source "$(head -n 1 "$INPUT" | cut -f 1)"'
 JOBS = {
     "wordcount": TEXTS,
@@ -61,6 +62,11 @@ JOBS = {
     "relfreq": TEXTS,
     "pmi": TEXTS,
     "secondary-sort": sizes_of(READINGS, repeated("readings-x10.tsv", READINGS, COPIES)),
+    "count --by product": SHOP,
+    "distinct --by customer,product": SHOP,
+    "sort --by amount:desc,id": SHOP,
+    "sort --by amount:desc,id --top 3 --per product": SHOP,
+    'join --on customer "${INPUT%/*}/customers.csv"': SHOP,
     "index": DOCUMENTS,
     "tfidf": DOCUMENTS,
     "adjacency": GRAPHS,

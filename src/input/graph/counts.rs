@@ -46,7 +46,9 @@ pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> R
             .is_none_or(|count| edges >= 2 && (count == edges || has_more && count > edges))
             .then_some(())?;
         rows[from..].iter().try_fold(0, |largest, &(_, line)| {
-            Some(ends(line)?.into_iter().fold(largest, u64::max))
+            fields(line)
+                .take(2)
+                .try_fold(largest, |largest, end| Some(end.parse::<u64>().ok()?.max(largest)))
         })
     };
     let has_edges = rows.iter().take(3).any(|&(_, line)| fields(line).nth(1).is_some());
@@ -73,8 +75,8 @@ pub fn find(options: &mut GraphOptions, lines: &mut [Text], source: Source) -> R
                 .iter()
                 .take(nodes.clamp(1, 3) as usize)
                 .all(|&(_, line)| ends(line).is_none());
-            let is_count = largest(1, Some(edges)).is_some_and(|top| top <= nodes)
-                && (!has_more || edges > nodes);
+            let is_count = (!has_more || edges > nodes)
+                && largest(1, Some(edges)).is_some_and(|top| top <= nodes);
             let is_above_names = edges == rows.len() as u64 - 1 || has_more;
             is_count
                 || has_labels

@@ -59,7 +59,7 @@ impl GraphLayout {
         let (mut rows, mut sought) = (Vec::new(), Vec::new());
         source.scan(|line| {
             let mut odd = fields(line).map(Odd::of);
-            if room > 0 && reader.read(line, |_| {}).is_err() {
+            if room > 0 && reader.plain(line).is_none() && reader.read(line, |_| {}).is_err() {
                 room -= 1;
                 sought.extend(odd.skip(1).take(100).flatten());
                 rows.push(line.to_vec());
