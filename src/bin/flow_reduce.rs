@@ -26,19 +26,18 @@ fn run<A: Amount>(options: &RoundOptions, task: &mut ReduceTask) -> Result<()> {
         let exits = region.exits_by_level(last_level);
 
         let wanting = region.nodes_that_want_flow();
-        let reaching = region.network.drain(&wanting);
-        region.set_level(&reaching, 0);
+        region.network.drain(&wanting);
+        region.set_level(&region.network.wanting(&wanting), 0);
 
         for level in 1..=last_level {
             // A node wants as much as its arcs to the level below can take.
             let outlets = region.open_exits(exits.of(level - 1));
-            let reaching = region.network.drain(&outlets.nodes);
+            region.network.drain(&outlets.nodes);
+            region.set_level(&region.network.wanting(&outlets.nodes), level);
             region.push_through(outlets);
-            region.set_level(&reaching, level);
 
             if let Some(old_level) = level.checked_sub(MOST_RISE) {
-                let held_back = region.network.close(old_levels.of(old_level));
-                region.set_level(&held_back, level);
+                region.set_level(old_levels.of(old_level), level);
             }
         }
         region.emit(options, out)

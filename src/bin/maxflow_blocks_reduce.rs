@@ -24,7 +24,7 @@ fn main() {
 fn solve<A: Amount>(graph: Whole, options: &BlockOptions, out: &mut Output) {
     let source = graph.source;
     let (mut network, edges) = graph.into_network::<A>(options.shown);
-    let source_side = network.drain(&[source]);
+    network.drain(&[source]);
     let value = network.excess[source as usize].received();
-    edges.emit(&network, &source_side, value, out);
+    edges.emit(network, value, out);
 }

@@ -37,6 +37,8 @@ struct Pass {
     gap: u32,
     /// How many more arcs may be looked at to lift nodes, before a new search is the cheaper way.
     patience: usize,
+    /// Whether a path may remain that leads through a node without a height.
+    has_left_out_nodes: bool,
 }
 
 impl<A: Amount> Network<A> {
@@ -53,25 +55,30 @@ impl<A: Amount> Network<A> {
         }
     }
 
-    /// Moves as much excess as it can to `outlets`, until they want no more. It returns the nodes
-    /// that can then still reach an outlet which does, and closes them.
-    pub fn drain(&mut self, outlets: &[Id]) -> Vec<Id> {
-        loop {
-            let wants_flow = |node: &Id| self.excess[*node as usize] < A::default();
-            let wanting = outlets.iter().copied().filter(wants_flow).collect();
-            let mut pass = self.measure_heights(wanting, self.holders);
-            if pass.holders.is_empty() {
-                return self.set_heights(pass.reached, CLOSED);
-            }
+    /// Moves as much excess as it can to `outlets`, until they want no more.
+    pub fn drain(&mut self, outlets: &[Id]) {
+        // The nodes that are no farther away than the excess are often enough, so they come first.
+        let mut enough = self.holders;
+        while enough > 0 {
+            let mut pass = self.measure_heights(self.wanting(outlets), enough);
             for holder in std::mem::take(&mut pass.holders) {
                 self.send(holder, &mut pass);
             }
             self.set_heights(pass.reached, FAR);
+            if !pass.has_left_out_nodes {
+                return;
+            }
+            enough = usize::MAX;
         }
     }
 
+    /// Those of `nodes` that want flow.
+    pub fn wanting(&self, nodes: &[Id]) -> Vec<Id> {
+        nodes.iter().copied().filter(|&node| self.excess[node as usize] < A::default()).collect()
+    }
+
     /// Closes the open nodes that can reach one of the distinct `nodes`, and returns them.
-    pub fn close(&mut self, nodes: &[Id]) -> Vec<Id> {
+    pub(super) fn close(&mut self, nodes: &[Id]) -> Vec<Id> {
         let reached = self.measure_heights(nodes.to_vec(), usize::MAX).reached;
         self.set_heights(reached, CLOSED)
     }
@@ -137,8 +144,9 @@ impl<A: Amount> Network<A> {
         let tried = if pass.patience > 0 { list } else { &[] };
         let with_room = tried.iter().filter(|&&(_, arc)| self.room[arc as usize] > A::default());
         let lowest = with_room.map(|&(next, _)| self.heights[next as usize]).min();
-        let height =
-            lowest.map(|low| low.saturating_add(1)).filter(|&it| it < pass.gap).unwrap_or(FAR);
+        let above = lowest.map(|low| low.saturating_add(1));
+        let height = above.filter(|&height| height < pass.gap).unwrap_or(FAR);
+        pass.has_left_out_nodes |= pass.patience == 0 || above == Some(pass.gap);
         self.current[node as usize] = 0;
 
         let old = std::mem::replace(&mut self.heights[node as usize], height);
@@ -164,7 +172,8 @@ impl<A: Amount> Network<A> {
             let height = heights[node as usize];
             current[node as usize] = 0;
             pass.enter(height);
-            if pass.holders.len() >= enough.max(1) {
+            if pass.holders.len() >= enough {
+                pass.has_left_out_nodes = true;
                 continue;
             }
             for &(other, arc) in arcs.of(node) {

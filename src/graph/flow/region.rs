@@ -140,9 +140,9 @@ impl<A: Amount> Region<A> {
         }
     }
 
-    /// Gives nodes their new level.
+    /// Gives `level` to all nodes that can reach one of `nodes` and have no new level yet.
     pub fn set_level(&mut self, nodes: &[Id], level: u32) {
-        for &node in nodes {
+        for node in self.network.close(nodes) {
             let old = std::mem::replace(&mut self.stored.levels[node as usize], level);
             self.stored.changes += usize::from(old != level);
         }

@@ -121,14 +121,16 @@ pub struct Edges<A> {
 
 impl<A: Amount> Edges<A> {
     /// Writes the job's result, and counts the value.
-    pub fn emit(self, network: &Network<A>, source_side: &[Id], value: Decimal, out: &mut Output) {
+    pub fn emit(self, mut network: Network<A>, value: Decimal, out: &mut Output) {
         let Self { terminals: [source, sink], names, tails, first_rooms, shown } = self;
         total::count("flow", &value, out);
         if !shown.cut && !shown.flows {
             return out.emit((names.name(source), names.name(sink), value));
         }
         let mut is_near = vec![false; names.count()];
-        source_side.iter().for_each(|&node| is_near[node as usize] = true);
+        if shown.cut {
+            network.close(&[source]).into_iter().for_each(|node| is_near[node as usize] = true);
+        }
         let rooms = |pair: usize| (&first_rooms[pair], &network.room[2 * pair]);
         // Arcs point against the edges, so the twin that has gained room has its edge's direction.
         let ends = |pair: usize| {

@@ -31,7 +31,8 @@ fn kruskal(graph: &Graph) -> Vec<(&str, &str, u64)> {
 
 /// Returns the job's log.
 fn check(graph: &Graph, options: &str) -> String {
-    let (printed, log) = run_with_log(&graph.sandbox(), &format!("mst graph.tsv {options}"));
+    let (printed, log) =
+        run_with_log(&graph.sandbox(), &format!("mst graph.tsv --node-names any {options}"));
     let forest = kruskal(graph);
     let line = |&(a, b, weight): &(_, _, u64)| format!("{a}\t{b}\t{}\n", hundredths(weight));
     assert!(printed == forest.iter().map(line).join(""), "{options}");
