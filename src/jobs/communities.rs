@@ -45,6 +45,7 @@ pub struct Communities {
 }
 
 impl Job for Communities {
+    const COLUMNS: &[&str] = &["node", "label"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

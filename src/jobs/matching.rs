@@ -27,6 +27,7 @@ pub struct Matching {
 }
 
 impl Job for Matching {
+    const COLUMNS: &[&str] = &["left", "right"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

@@ -60,6 +60,12 @@ impl Job for MaxFlow {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        let columns = match (self.shown.cut, self.shown.flows) {
+            (true, _) => ["from", "to", "capacity"],
+            (_, true) => ["from", "to", "flow"],
+            _ => ["source", "sink", "value"],
+        };
+        run.result.columns = columns.map(String::from).into();
         let source = terminal("source", &self.terminals.source, b's', run)?;
         let sink = terminal("sink", &self.terminals.sink, b't', run)?;
         ensure!(

@@ -25,6 +25,7 @@ pub struct Mst {
 }
 
 impl Job for Mst {
+    const COLUMNS: &[&str] = &["a", "b", "weight"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),

@@ -70,6 +70,10 @@ fn every_job_names_its_columns() {
         ("degrees edges --per-node", "node,degree"),
         ("triangles edges", "node,triangles,clustering"),
         ("subgraphs edges --pattern a-b", "node_1,node_2"),
+        ("mst edges", "a,b,weight"),
+        ("maxflow edges --source 1 --sink 3 --cut", "from,to,capacity"),
+        ("matching edges", "left,right"),
+        ("communities edges", "node,label"),
         ("tfidf text", "term,document,weight"),
     ];
     for (job, header) in jobs {
