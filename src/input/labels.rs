@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::layout::{Kind, Want};
 use super::propose::{Sample, check_first_line, head_lines, position};
-use super::{Column, LayoutOptions, Rows, Separator, Source};
+use super::{Column, LayoutOptions, Rows, Separator, Source, Width};
 use crate::task::{Field, Input, Text};
 
 /// The table that gives nodes their names.
@@ -16,11 +16,11 @@ pub struct LabelOptions {
     #[arg(long, value_name = "FILE")]
     pub labels: Option<std::path::PathBuf>,
 
-    /// The column of ids in that table: a number from 1, or a name [default: 1]
+    /// The column of ids in that table: a number from 1, or a name [default: id, or 1]
     #[arg(long, value_name = "COL", requires = "labels")]
     label_id: Option<Column>,
 
-    /// The column of names in that table [default: 2]
+    /// The column of names in that table [default: label, name, or 2]
     #[arg(long, value_name = "COL", requires = "labels")]
     label_name: Option<Column>,
 }
@@ -36,7 +36,22 @@ impl LabelOptions {
         let lines = head_lines(&options, source);
         check_first_line(&lines)?;
         let mut sample = Sample::new(&lines, &options, &wants, Separator::TAB)?;
-        let layout = sample.layout(&options, wants, &|names| position(names, "id").is_some())?;
+        let mut layout =
+            sample.layout(&options, wants, &|names| position(names, "id").is_some())?;
+        let header = layout.names.clone().unwrap_or_default();
+        for (want, usual) in layout.wants.iter_mut().zip([&["id"][..], &["label", "name"]]) {
+            let named = usual.iter().find_map(|name| position(&header, name));
+            if let Some(at) = named.filter(|_| !want.is_given) {
+                want.column = sample.column(at);
+            }
+        }
+        // In `1 New York`, the name is all that follows the id.
+        let takes_rest = sample.separator() == Separator::Spaces
+            && header.len() <= 2
+            && self.label_name.is_none();
+        if takes_rest {
+            layout.width = Width::ANY;
+        }
         let (columns, description) = ([0, 1].map(|want| layout.cell_of(want)), layout.to_string());
         ensure!(columns[0] != columns[1], "give --label-id and --label-name different columns");
 
@@ -45,6 +60,12 @@ impl LabelOptions {
         let mut add = |line: Text| {
             let Some(row) = rows.cut(line)? else { return Ok(()) };
             let [id, name] = columns.map(|column| row.get(column).unwrap_or_default());
+            let words = row.cells().skip(columns[1]).map(Text::bytes);
+            let name = if takes_rest && columns == [0, 1] {
+                bstr::join(" ", words)
+            } else {
+                name.to_vec()
+            };
             let (id, name) = (id.trim_ascii(), name.trim_ascii());
             let has_break = id.iter().chain(name).any(|byte| b"\t\r\n".contains(byte));
             ensure!(!has_break, "a cell holds a TAB or a line break");

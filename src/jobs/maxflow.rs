@@ -73,7 +73,7 @@ impl Job for MaxFlow {
             "the source and the sink are both '{source}'; a flow needs two nodes"
         );
         super::labels::prepare(&self.labels, &[3], run)?;
-        prepare_weighted_graph(&self.graph, run)
+        prepare_weighted_graph(&self.graph.clone().with_capacities(), run)
     }
 
     fn finish(&self, run: &Run, plan: &Plan, _: &Path) -> Result<()> {

@@ -50,6 +50,15 @@ fn the_columns_can_be_chosen_and_the_table_may_be_packed_or_a_pipe() {
 }
 
 #[test]
+fn a_header_chooses_the_columns_and_a_name_may_hold_spaces() {
+    let sandbox = Sandbox::with("g", "1 2\n");
+    for table in ["name,type,id\nNew York,city,1\nAyr,town,2\n", "1 New York\n2 Ayr\n"] {
+        sandbox.write("names", table);
+        assert_eq!(sandbox.run("mrp bfs g --source 1 --labels names"), "Ayr\t1\nNew York\t0\n");
+    }
+}
+
+#[test]
 fn mistakes_are_named_before_any_task_starts() {
     let sandbox = sandbox();
     sandbox.write("twice", "1\tParis\n2\tBonn\n1\tRome\n");

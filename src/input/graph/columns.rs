@@ -17,6 +17,7 @@ const SOURCES: [&str; 9] =
 const TARGETS: [&str; 10] =
     ["target", "dst", "to", "destination", "dest", "end", "head", "child", "followee", "v"];
 const WEIGHTS: [&str; 7] = ["weight", "cost", "length", "distance", "dist", "value", "w"];
+const CAPACITIES: [&str; 5] = ["capacity", "cap", "weight", "value", "w"];
 
 /// The columns that the options name. `nodes` is what the first two hold.
 pub fn wants(options: &GraphOptions, nodes: Kind) -> Vec<Want> {
@@ -92,7 +93,12 @@ fn usual_ends(names: &[String], sample: &Sample) -> Option<[usize; 2]> {
 }
 
 /// Chooses the columns that the options leave open.
-pub fn choose(layout: &mut Layout, sample: &Sample, is_weighted: bool) -> Result<()> {
+pub fn choose(
+    layout: &mut Layout,
+    sample: &Sample,
+    options: &GraphOptions,
+    is_weighted: bool,
+) -> Result<()> {
     let names = layout.names.clone().unwrap_or_default();
     if !layout.wants[..2].iter().all(|want| want.is_given) {
         let Some(usual) = usual_ends(&names, sample) else {
@@ -127,7 +133,8 @@ pub fn choose(layout: &mut Layout, sample: &Sample, is_weighted: bool) -> Result
         let numbers_rows = named(&names, &["index", "edge", "id"]).contains(&0);
         let mut free = (usize::from(numbers_rows)..width).filter(is_free);
         let is_no_length = |at| named(&names, &["timestamp", "date", "year", "id"]).contains(&at);
-        let weight = match (named(&names, &WEIGHTS).first(), free.clone().count()) {
+        let usual = if options.has_capacities { &CAPACITIES[..] } else { &WEIGHTS };
+        let weight = match (named(&names, usual).first(), free.clone().count()) {
             (Some(&at), _) => Some(at),
             _ if names.is_empty() => free.clone().find(has_digits).or(free.next()),
             (None, 0) => None,

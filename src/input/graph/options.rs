@@ -92,6 +92,9 @@ pub struct GraphOptions {
 
     #[arg(skip)]
     pub(super) has_two_sides: bool,
+
+    #[arg(skip)]
+    pub(super) has_capacities: bool,
 }
 
 impl GraphOptions {
@@ -99,6 +102,11 @@ impl GraphOptions {
     /// comment or column makes a row lead both ways.
     pub(crate) fn with_two_sides(self) -> Self {
         Self { has_two_sides: true, directed: true, ..self }
+    }
+
+    /// For a job to which a cost or a length is no weight.
+    pub(crate) fn with_capacities(self) -> Self {
+        Self { has_capacities: true, ..self }
     }
 
     pub(super) fn names_columns(&self) -> bool {

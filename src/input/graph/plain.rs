@@ -125,7 +125,7 @@ impl Plain<'_> {
                 row.shown()
             );
         }
-        columns::choose(&mut rows, sample, self.is_weighted)?;
+        columns::choose(&mut rows, sample, options, self.is_weighted)?;
         sample.find_decimal_mark(&mut rows, self.source)?;
 
         let is_chosen = options.from.is_some() || options.to.is_some();

@@ -219,3 +219,11 @@ fn the_published_flows_come_out() {
         assert!(printed.ends_with(&format!("\t{value}\n")), "{file}: {printed}");
     }
 }
+
+#[test]
+fn a_cost_is_no_capacity() {
+    let sandbox = Sandbox::with("in.csv", "from,to,cost,capacity\na,b,1,5\nb,c,2,7\n");
+    assert_eq!(sandbox.run("mrp maxflow in.csv --source a --sink c"), "a\tc\t5\n");
+    sandbox.write("in.csv", "from,to,cost,seats\na,b,1,5\nb,c,2,7\n");
+    assert!(sandbox.error("mrp maxflow in.csv --source a --sink c").contains("--weight"));
+}
