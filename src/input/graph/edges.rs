@@ -117,7 +117,7 @@ impl EdgeRows {
             && to.first().is_some_and(|first| !first.is_ascii_digit())
         {
             ensure!(
-                !(is_placeholder(&to) && is_number(&from)),
+                !(is_placeholder(&to) && is_number(&from) && to.parse::<f64>().is_err()),
                 "{to:?} seems to stand for no node: leave that cell empty or, if it is a node, give \
                  --node-names any"
             );
