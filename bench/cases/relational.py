@@ -61,7 +61,7 @@ def top_three(tables: Tables) -> LazyFrame:
     import polars as pl
 
     best = pl.all().top_k_by(["amount", "id"], 3, reverse=[False, True])
-    rows = tables("orders").group_by("product").agg(best).explode(pl.exclude("product"))
+    rows = tables("orders").group_by("product").agg(best).explode("id", "customer", "amount")
     return rows.select("id", "customer", "product", "amount")
 
 

@@ -8,7 +8,7 @@ import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -166,7 +166,7 @@ def write_shop(folder: Path) -> None:
     """Orders, of which a few products get the most, and the products and customers they name."""
     import polars as pl
 
-    def named(prefix: str, numbers: object) -> pl.Series:
+    def named(prefix: str, numbers: Iterable[int]) -> pl.Series:
         return prefix + pl.Series(numbers).cast(pl.String)
 
     rng, rows = seeded(), 5_000_000
