@@ -2,7 +2,7 @@
 //! The counter tells the script whether one task can hold the clusters of this level.
 
 use mapreduce_patterns::graph::blocks::regions::{FewNeighbours, cluster_bytes};
-use mapreduce_patterns::graph::{MemoryOptions, beside_program, neighbours};
+use mapreduce_patterns::graph::{MemoryOptions, neighbours};
 use mapreduce_patterns::task;
 
 fn main() {
@@ -23,8 +23,8 @@ fn main() {
             level_bytes += cluster_bytes(cluster, &around);
             Ok(())
         })?;
-        let room = beside_program(memory.budget());
-        task.out().count("millionths of a task", (level_bytes * 1_000_000 / room) as i64);
+        task.out()
+            .count("millionths of a task", (level_bytes * 1_000_000 / memory.budget()) as i64);
         Ok(())
     });
 }

@@ -56,7 +56,7 @@ pub use {
     combiner::EdgeCombiner,
     matcher::Matcher,
     node::is_record,
-    options::{Direction, DirectionOptions, MemoryOptions, beside_program},
+    options::{Direction, DirectionOptions, MemoryOptions},
     partition::{EdgePartitioner, GraphPart, GraphSize, GroupOptions},
     pattern::PatternOptions,
     union::Union,

@@ -55,6 +55,6 @@ impl MemoryOptions {
 }
 
 /// What a task's own program and buffers leave of its `budget`. It is never less than a fifth.
-pub fn beside_program(budget: usize) -> usize {
+pub(super) fn beside_program(budget: usize) -> usize {
     budget.saturating_sub(4608 << 10).max(budget / 5)
 }

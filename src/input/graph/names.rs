@@ -84,6 +84,11 @@ impl NodeNames {
         let has_tags =
             tags.clone().any(|(_, starts, _)| !starts) || 4 * tags.count() > names.len().max(4);
         let has_lists = names.iter().any(|(.., name)| may_be_list(name));
+        // Under a header, `New York` beside a number is a name, however many numbers there are.
+        let is_mixed = |(row, _, name): &(&Line, bool, Text)| {
+            may_be_list(name) && row.cells.iter().any(|cell| is_whole_number(cell.into()))
+        };
+        let are_numbers = are_numbers && !(is_sure && names.iter().any(is_mixed));
         Ok(match format {
             _ if allows_odd || has_tags => Self::Any,
             None if are_numbers => Self::Numbers,

@@ -62,6 +62,12 @@ fn names_are_neither_cut_nor_invented() {
 }
 
 #[test]
+fn a_header_allows_a_rare_name_among_numbers() {
+    let file = format!("source,target\n{}New York,1\n2,inf\n", "1,2\n".repeat(400));
+    check(&[(&file, "", "1>2 2>inf New York>1")]);
+}
+
+#[test]
 fn a_table_is_not_read_in_the_wrong_one_of_two_ways() {
     let files = [
         ("k,z,v\na,\"1,2\",\"1,234\"\n", "--key k --value v", "--decimal"),
