@@ -10,19 +10,30 @@ shift
 # Outside a container, stderr reaches the client anyway.
 [ -n "${CONTAINER_ID-}" ] || exec "$program" "$@"
 
+run() {
+  [ "${MRP_ACCENT-é}" != é ] || { "$program" "$@"; return; }
+  echo "This node's Java turns letters that are not ASCII into ?. Give it a UTF-8 locale, as in" \
+    "-D mapred.child.env=LC_ALL=en_US.UTF-8 -D yarn.app.mapreduce.am.env=LC_ALL=en_US.UTF-8" >&2
+  return 1
+}
+
 log=.stderr-$$
-{ { "$program" "$@" 2>&1 >&3 3>&-; echo $? >"$log.status"; } | tee "$log" >&2; } 3>&1
+{ { run "$@" 2>&1 >&3 3>&-; echo $? >"$log.status"; } | tee "$log" >&2; } 3>&1
 read -r status <"$log.status" || status=1
 
 said() { grep -av '^reporter:' "$log"; }
 
 if [ "$status" != 0 ] || { [ -n "${MRP_SKIP_BAD_RECORDS-}" ] && said >/dev/null; }; then
   # A container's own JAVA_HOME, CLASSPATH and job.xml are enough to reach the job's file system.
-  # shellcheck disable=SC2154 # Streaming sets the attempt's id.
+  # The task may run as the NodeManager's user, but acts as the job's, as the task's own JVM does.
+  # This JVM is as small as can be, since its address space counts against the container's.
+  # shellcheck disable=SC2154 # Streaming sets the job's properties.
   {
     said | tail -n 20 | tail -c 4000
     [ "$status" = 0 ] || printf '\n%s\n' "${program#./} ended with status $status on $(uname -sm)"
-  } | "$JAVA_HOME/bin/java" -Xmx96m org.apache.hadoop.fs.FsShell -conf job.xml \
+  } | HADOOP_USER_NAME=$mapreduce_job_user_name MALLOC_ARENA_MAX=1 "$JAVA_HOME/bin/java" \
+    -Xmx48m -XX:CompressedClassSpaceSize=32m -XX:ReservedCodeCacheSize=16m \
+    -XX:TieredStopAtLevel=1 -XX:+UseSerialGC org.apache.hadoop.fs.FsShell -conf job.xml \
     -put - "$MRP_MESSAGES-$mapreduce_task_attempt_id-$$" >&2
 fi
 rm -f "$log" "$log.status"

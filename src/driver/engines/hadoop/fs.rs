@@ -42,9 +42,7 @@ impl FileSystem {
     }
 
     fn command(&self, arguments: &[&str]) -> Result<Command> {
-        let mut command = installation::command()?;
-        command.args(self.words(arguments));
-        Ok(command)
+        installation::command(installation::NO_LOG, &self.words(arguments))
     }
 
     /// The call as a dry run prints it.

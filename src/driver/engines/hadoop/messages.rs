@@ -2,10 +2,9 @@
 
 use itertools::Itertools;
 
-use super::client::Ended;
 use super::fs::FileSystem;
 use super::input::Staged;
-use super::log;
+use super::log::{self, Log};
 use crate::driver::plan::Plan;
 use crate::driver::shell::own_executable;
 use crate::driver::step::Step;
@@ -17,16 +16,16 @@ const CANNOT_LOAD: [&str; 5] =
     ["status 126 on", "status 127 on", "GLIBC_", "Syntax error", "kernel too old"];
 
 /// The lines that tasks wrote under their program's name or, on a cluster, left in its work folder.
-pub fn of_tasks(job: &Ended, step: &Step, plan: &Plan) -> String {
+pub fn of_tasks(log: &Log, step: &Step, plan: &Plan) -> String {
     let is_from_task =
         |line: &&str| line.split_once(": ").is_some_and(|(name, _)| step.programs().contains(name));
-    let saved = plan.remote_folder.as_ref().zip(job.id.as_ref()).and_then(|(folder, id)| {
+    let saved = plan.remote_folder.as_ref().zip(log.job_on_yarn()).and_then(|(folder, id)| {
         let attempts = format!("{folder}/{SAVED_AS}-{}_*", id.replace("job_", "attempt_"));
         // There is no such file if Hadoop itself failed.
         FileSystem::new(&plan.properties).run(&["-cat", &attempts]).ok()
     });
     let said = log::digest(
-        job.log.lines().filter(is_from_task).chain(saved.iter().flat_map(|text| text.lines())),
+        log.text.lines().filter(is_from_task).chain(saved.iter().flat_map(|text| text.lines())),
     );
     let uploads = Staged::of(plan).into_iter().flat_map(|staged| staged.uploaded_names);
     uploads.fold(said, |said, (uploaded, name)| said.replace(&uploaded, &name))
@@ -38,11 +37,11 @@ pub fn show_a_refusal(said: &str) -> bool {
 }
 
 /// Why the job failed, and what to do about it.
-pub fn explain_failure(said: &str, job: &Ended, step: &Step, plan: &Plan) -> String {
+pub fn explain_failure(said: &str, log: &Log, step: &Step, plan: &Plan) -> String {
     let mut lines = vec![said.to_owned()];
     // A task that was killed, as for its memory, knows less than Hadoop does.
     if !show_a_refusal(said) && (said.is_empty() || plan.remote_folder.is_some()) {
-        lines.push(log::complaints(&job.log));
+        lines.push(log.complaints());
     }
     let is_ours = |program: &str| own_executable(program).is_some();
     let is_unloadable = |line: &str| {
@@ -56,7 +55,7 @@ pub fn explain_failure(said: &str, job: &Ended, step: &Step, plan: &Plan) -> Str
                 .to_owned(),
         );
     }
-    if let Some(id) = job.id.as_ref().filter(|id| !id.starts_with("job_local")) {
+    if let Some(id) = log.job_on_yarn() {
         let application = id.replace("job_", "application_");
         lines.push(format!("All logs: yarn logs -applicationId {application}"));
     }

@@ -1,17 +1,19 @@
 //! Running one step: what it ships, and what becomes of a failure.
 
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use super::{client, cluster, installation, log, messages, tuning};
+use super::fs::{FileSystem, literal, remove};
+use super::{client, installation, messages, tuning};
 use crate::driver::inputs;
 use crate::driver::plan::{PREPARED_FOLDER, Plan};
 use crate::driver::shell::{own_executable, quoted};
 use crate::driver::step::{ROLES, Step};
 use crate::local::Counters;
-use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER};
+use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER, warn};
 
 const WRAPPER: &str = include_str!("../../../../hadoop/task.sh");
 const WRAPPER_NAME: &str = "mrp-task.sh";
@@ -32,28 +34,31 @@ pub fn run(step: &Step, plan: &Plan) -> Result<Counters> {
         wrap(&mut submitted, folder, plan)?;
     }
     let start = ["jar".to_owned(), installation::streaming_jar()?.display().to_string()];
+    let mut is_second_run = false;
     loop {
         let arguments = start.iter().cloned().chain(submitted.flags.words()).collect_vec();
-        let job = client::run(&step.name, &arguments, plan)?;
-        if job.succeeded {
-            let counters = log::totals(&job.log)?;
-            if plan.remote_folder.is_none()
-                || counters.get(COUNTER_GROUP, SKIPPED_COUNTER).is_some()
+        let log = client::run(&step.name, &arguments, plan)?;
+        if let Some(counters) = log.totals() {
+            if log.job_on_yarn().is_none() || counters.get(COUNTER_GROUP, SKIPPED_COUNTER).is_some()
             {
-                messages::of_tasks(&job, step, plan).lines().for_each(|line| eprintln!("{line}"));
+                for line in messages::of_tasks(&log, step, plan).lines() {
+                    // With stderr gone there is nobody left to tell.
+                    let _ = writeln!(std::io::stderr(), "{line}");
+                }
             }
             return Ok(counters);
         }
-        let said = messages::of_tasks(&job, step, plan);
-        let had_one_attempt =
-            job.log.contains("uber mode : true") && job.log.contains("state FAILED");
-        if !had_one_attempt || messages::show_a_refusal(&said) {
-            let cause = messages::explain_failure(&said, &job, step, plan);
+        let said = messages::of_tasks(&log, step, plan);
+        if is_second_run || !log.is_worth_another_run() || messages::show_a_refusal(&said) {
+            let cause = messages::explain_failure(&said, &log, step, plan);
             bail!("the step {} failed on Hadoop:\n{cause}", step.name);
         }
-        // Inside the master a task is never retried, so give the tasks containers.
+        if !plan.quiet {
+            warn(format_args!("the step {} gave no result; running it again", step.name));
+        }
+        is_second_run = true;
         submitted.flags.add("D", [format!("{}=false", tuning::UBER)]);
-        cluster::remove_matches(&step.name, plan)?;
+        FileSystem::new(&plan.properties).run(&remove(&literal(&plan.output_of(&step.name))))?;
     }
 }
 
@@ -72,9 +77,8 @@ fn for_nodes(step: &Step, plan: &Plan) -> Result<Step> {
         *file = shippable(file, plan)?;
     }
     let mut needed = vec![tuning::BUFFERS.to_owned()];
-    if plan.remote_folder.is_some() && !step.flags.words().iter().all(|flag| flag.is_ascii()) {
-        let jvms = ["mapreduce.map", "mapreduce.reduce", "yarn.app.mapreduce.am"];
-        needed.extend(jvms.map(|jvm| format!("{jvm}.env.LC_ALL={}", installation::UTF8_LOCALE)));
+    if plan.remote_folder.is_some() {
+        needed.extend(tuning::node_environment(step.flags.words().concat().is_ascii()));
     }
     if step.flags.all("input").map(str::len).sum::<usize>() > LONGEST_VARIABLE {
         needed.push(format!("stream.jobconf.truncate.limit={LONGEST_VARIABLE}"));
@@ -113,5 +117,8 @@ fn wrap(step: &mut Step, folder: &str, plan: &Plan) -> Result<()> {
     }
     step.flags.add("files", [wrapper.display()]);
     step.flags.add("cmdenv", [format!("MRP_MESSAGES={folder}/{}", messages::SAVED_AS)]);
+    if !step.flags.words().concat().is_ascii() {
+        step.flags.add("cmdenv", ["MRP_ACCENT=é"]);
+    }
     Ok(())
 }

@@ -1,5 +1,8 @@
 //! Streaming's settings on a cluster. A script's `-D`, and then the user's, win over them.
 
+use itertools::iproduct;
+
+use super::installation;
 use crate::driver::plan::Plan;
 use crate::driver::step::Step;
 use crate::task::allowance::{CONTAINER_MIB, PROGRAM_MIB};
@@ -32,12 +35,27 @@ pub fn settings(bytes: u64, step: &Step, plan: &Plan) -> Vec<String> {
         format!("mapreduce.job.reduces={reducers}"),
         // A site may compress by default, and the driver reads part files as lines.
         "mapreduce.output.fileoutputformat.compress=false".to_owned(),
+        // Only a client that finds the master before it has finished needs no history server.
+        "mapreduce.client.progressmonitor.pollinterval=100".to_owned(),
     ];
     settings.extend(containers(step.commands()));
     if bytes <= UBER_BYTES {
         settings.push(format!("{UBER}=true"));
     }
     settings
+}
+
+/// What the JVMs on the nodes need in their environment. Hadoop before 3.1 ignores these.
+pub fn node_environment(is_ascii: bool) -> Vec<String> {
+    // YARN limits a container's address space too, and Java would reserve 1 GiB for classes.
+    let mut variables = vec!["JAVA_TOOL_OPTIONS=-XX:CompressedClassSpaceSize=128m".to_owned()];
+    if !is_ascii {
+        // This serves Java up to 17 even on a node that lacks the locale.
+        variables[0] += " -Dfile.encoding=UTF-8";
+        variables.extend(installation::utf8_locale().map(|locale| format!("LC_ALL={locale}")));
+    }
+    let jvms = ["mapreduce.map", "mapreduce.reduce", "yarn.app.mapreduce.am"];
+    iproduct!(jvms, &variables).map(|(jvm, variable)| format!("{jvm}.env.{variable}")).collect()
 }
 
 /// A `--task-memory` that the usual container cannot hold gets a larger one, with the same heap.
