@@ -20,7 +20,7 @@ case $METHOD in
     ;;
   bloom)
     step -input input -output filter -mapper "bloom_map $FILTER_OPTIONS" -reducer bloom_reduce
-    reduce_side -mapper "join_map $FILTER_OPTIONS --filter filter" -files step:filter#filter
+    reduce_side -mapper "join_map $FILTER_OPTIONS --filter filter" -files filter#filter
     ;;
   replicated)
     # mrp ships one side as the file mrp-replica, and the input is the other side.

@@ -34,7 +34,7 @@ cut_into_blocks() {
 # The input of every round is the same packed links. The ranks come as a side file.
 in_blocks() {
   sent=$(counter_options "$counted" 'mass to send')
-  step -input links -output "$this" -files "step:$last#ranks" \
+  step -input links -output "$this" -files "$last#ranks" \
     -mapper "pagerank_pages_map --ranks ranks $MEMORY_OPTIONS" \
     -reducer "pagerank_pages_reduce --ranks ranks $jump $sent"
   discard "$last"
@@ -46,6 +46,6 @@ name_pages() {
   [[ $named != "$this-named" ]] || return 0
   [[ -z $named ]] || discard "$named"
   named=$this-named
-  step -input numbered -output "$named" -numReduceTasks 0 -files "step:$this#ranks" \
+  step -input numbered -output "$named" -numReduceTasks 0 -files "$this#ranks" \
     -mapper 'pages_names_map --ranks ranks'
 }

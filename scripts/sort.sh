@@ -22,6 +22,6 @@ if [[ $TOP && -z $PER ]]; then
 else
   step -input input -output sample -numReduceTasks 0 -D stream.map.output=keyonlytext \
     -mapper "sample_map $ORDER_OPTIONS --every $SAMPLE_EVERY"
-  sort_step -mapper "$mapper --sample sample" -files step:sample#sample
+  sort_step -mapper "$mapper --sample sample" -files sample#sample
 fi
 TOP='' result sorted

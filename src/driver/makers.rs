@@ -9,7 +9,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::plan::{MANIFEST_FILE, Plan, STAMPS_FILE, StepReport};
-use super::shell::own_executable;
+use super::shell::{on_path, own_executable};
 use super::step::Step;
 use crate::local::arguments::split_command;
 
@@ -50,14 +50,10 @@ fn users_files(step: &Step, plan: &Plan) -> BTreeMap<String, Vec<PathBuf>> {
     let lists = ["files", "file", "archives"].into_iter().flat_map(|flag| step.flags.all(flag));
     let shipped = lists.flat_map(|list| list.split(',')).filter_map(|file| file.split('#').next());
     let words = step.commands().flat_map(split_command).map(PathBuf::from);
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let on_path =
-        step.programs().filter(|name| own_executable(name).is_none()).filter_map(|name| {
-            std::env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file())
-        });
+    let installed = step.programs().filter(|name| own_executable(name).is_none());
     let named = words.filter(|word| word.is_file());
     let mut found = BTreeMap::from([("the script".to_owned(), vec![script.clone()])]);
-    for path in on_path.chain(named).chain(shipped.map(PathBuf::from)) {
+    for path in installed.filter_map(on_path).chain(named).chain(shipped.map(PathBuf::from)) {
         let inside =
             glob::glob(&format!("{}/**/*", glob::Pattern::escape(&path.to_string_lossy())));
         let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

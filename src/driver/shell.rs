@@ -24,6 +24,12 @@ pub fn own_executable(command: &str) -> Option<PathBuf> {
     (has_role && !program.contains('/') && path.is_file()).then_some(path)
 }
 
+/// The file that PATH gives for the program `name`.
+pub fn on_path(name: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH").filter(|_| !name.contains('/'))?;
+    env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file())
+}
+
 /// A part of a word, for which [`quoted`] writes `"$(mrp ARGUMENTS)"`.
 pub fn substitution(arguments: &[&str]) -> String {
     let mut encoded = arguments.iter().map(|word| utf8_percent_encode(word, NON_ALPHANUMERIC));

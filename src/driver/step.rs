@@ -3,15 +3,15 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 
 use super::inputs;
 use super::plan::Plan;
-use crate::local::arguments::Arguments;
+use super::shell::on_path;
+use crate::local::arguments::{Arguments, split_command};
 
 /// The `-input` that stands for the job's own inputs.
 const JOB_INPUT: &str = "input";
-/// Starts an entry of `-files` that is the output of an earlier step.
-const EARLIER_STEP: &str = "step:";
 /// The flags whose value is a command.
 pub const ROLES: [&str; 3] = ["mapper", "combiner", "reducer"];
 
@@ -45,9 +45,9 @@ impl Step {
                 "input" => flags.add(flag, [plan.output_of(value)]),
                 "files" => {
                     for file in value.split(',') {
-                        match file.strip_prefix(EARLIER_STEP) {
-                            Some(step) => side_outputs.push(plan.output_of(step)),
-                            None => flags.add(flag, [std::path::absolute(file)?.display()]),
+                        match earlier_output(file, plan)? {
+                            Some(output) => side_outputs.push(output),
+                            None => flags.add(flag, [shipped_file(file, plan)?]),
                         }
                     }
                 }
@@ -57,7 +57,42 @@ impl Step {
             }
         }
         flags.add("output", [plan.output_of(&name)]);
-        Ok(Self { name, flags, reads_job_input, side_outputs })
+        let mut step = Self { name, flags, reads_job_input, side_outputs };
+        step.ship_named_files(plan)?;
+        Ok(step)
+    }
+
+    /// Ships the user's files that the commands name, if tasks would not find them otherwise.
+    fn ship_named_files(&mut self, plan: &Plan) -> Result<()> {
+        let Some(beside) = plan.users_script.as_deref().and_then(Path::parent) else {
+            return Ok(());
+        };
+        let older = ["file", "cacheFile", "archives", "cacheArchive"];
+        let lists = older.into_iter().chain(["files"]).flat_map(|flag| self.flags.all(flag));
+        let entries = lists.chain(self.side_outputs.iter().map(String::as_str));
+        let links =
+            entries.flat_map(|list| list.split(',')).flat_map(|it| it.rsplit(['/', '#']).next());
+        let links = links.collect_vec();
+        let installed = self.programs().filter(|name| on_path(name).is_some()).collect_vec();
+        let words = self.commands().flat_map(split_command);
+        let (mut named, mut is_any_beside) = (Vec::new(), false);
+        for word in words.filter(|word| !installed.contains(&word.as_str())) {
+            // A path such as `bin/map.py` needs its whole folder.
+            let top = word.trim_start_matches("./").split('/').next().unwrap_or_default();
+            if ["", ".."].contains(&top) || links.contains(&top) {
+                continue;
+            }
+            if Path::new(&word).is_file() {
+                named.push(std::path::absolute(top)?);
+            } else if beside.join(&word).is_file() {
+                named.push(beside.join(top));
+                is_any_beside = true;
+            }
+        }
+        if is_any_beside || plan.remote_folder.is_some() {
+            self.flags.add("files", named.iter().unique().map(|path| path.display()));
+        }
+        Ok(())
     }
 
     /// Adds what the job's options and inputs call for.
@@ -112,4 +147,33 @@ impl Step {
         }
         Ok(files)
     }
+}
+
+/// For an `entry` of `-files` that names a finished step, its output as `PATH#LINK`.
+fn earlier_output(entry: &str, plan: &Plan) -> Result<Option<String>> {
+    let own_name = entry.rsplit('/').next().unwrap_or(entry);
+    let (name, link) = entry.split_once('#').unwrap_or((entry, own_name));
+    if plan.report(name).is_err() {
+        return Ok(None);
+    }
+    ensure!(
+        !(plan.is_users_script() && Path::new(name).is_file()),
+        "step: -files {name} is both a file and an earlier step; write ./{name} for the file, or \
+         give the step another name"
+    );
+    Ok(Some(format!("{}#{link}", plan.output_of(name))))
+}
+
+/// Any other entry, with a full path: in the current folder, or else beside the script.
+fn shipped_file(entry: &str, plan: &Plan) -> Result<String> {
+    let pattern = entry.split('#').next().unwrap_or(entry);
+    let is_in = |folder: &Path| {
+        let within = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+        folder.join(pattern).exists()
+            || glob::glob(&within.to_string_lossy()).is_ok_and(|mut found| found.next().is_some())
+    };
+    let here = std::env::current_dir()?;
+    let beside = plan.users_script.as_deref().and_then(Path::parent);
+    let folder = beside.filter(|beside| !is_in(&here) && is_in(beside)).unwrap_or(&here);
+    Ok(std::path::absolute(folder.join(entry))?.display().to_string())
 }
