@@ -1,8 +1,3 @@
 #!/bin/sh
-# Grades the programs in the current folder. Options, such as --json, go to `mrp check`.
-here=$(dirname "$0")
-exec mrp check -D stream.num.map.output.key.fields=2 \
-  -D mapreduce.partition.keypartitioner.options=-k1,1 \
-  -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner \
-  -input "$here/input.txt" -mapper 'python3 mapper.py' -reducer 'python3 reducer.py' \
-  --expected "$here/expected.txt" "$@"
+# Checks the programs in the current folder as rubric.toml says. Options go to `mrp check`.
+exec mrp check --assignment "$(dirname "$0")" "$@"

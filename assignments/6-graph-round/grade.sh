@@ -1,5 +1,3 @@
 #!/bin/sh
-# Grades the programs in the current folder. Options, such as --json, go to `mrp check`.
-here=$(dirname "$0")
-exec mrp check -input "$here/input.txt" -mapper 'python3 mapper.py' -reducer 'python3 reducer.py' \
-  --expected "$here/expected.txt" "$@"
+# Checks the programs in the current folder as rubric.toml says. Options go to `mrp check`.
+exec mrp check --assignment "$(dirname "$0")" "$@"

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
 
-use super::sample;
-use super::tolerance::{self, Tolerance};
+use super::likeness::Likeness;
+use super::{sample, tolerance};
 use crate::driver;
 use crate::local::lines::{self, Blocks};
 use crate::sort::{Merger, Sorter, Store, Ties};
@@ -36,18 +36,16 @@ impl DiffCount {
 /// keys, with 0 if it is on the left and 1 if it is on the right.
 pub fn diff(
     results: [&Path; 2],
-    tolerance: Option<Tolerance>,
+    likeness: Likeness,
     report: impl FnMut(usize, &[u8]) -> Result<()>,
 ) -> Result<DiffCount> {
-    let sort = |result| SortedResult::sort(result, tolerance.is_some());
+    let sort = |result| SortedResult::sort(result, likeness);
     let (left, right) = std::thread::scope(|scope| {
         let right = scope.spawn(|| sort(results[1]));
         (sort(results[0]), right.join().expect("sorting does not panic"))
     });
     let mut sides = [left?, right?];
-    let same = |left: &[u8], right: &[u8]| {
-        left == right || tolerance.is_some_and(|tolerance| tolerance.same_line(left, right))
-    };
+    let same = |left: &[u8], right: &[u8]| likeness.same_line(left, right);
     let mut waiting =
         Waiting { key: Vec::new(), lines: Default::default(), counts: [0, 0], report };
     loop {
@@ -64,7 +62,7 @@ pub fn diff(
         let (cursor, line) = (&sides[side], sides[side].line());
         waiting.turn_to(cursor.sort_key())?;
         let others = &mut waiting.lines[1 - side];
-        match tolerance.and_then(|_| others.iter().position(|other| same(other, line))) {
+        match likeness.tolerance.and_then(|_| others.iter().position(|other| same(other, line))) {
             Some(partner) => _ = others.remove(partner),
             None => waiting.lines[side].push(line.to_vec()),
         }
@@ -106,7 +104,7 @@ impl<Report: FnMut(usize, &[u8]) -> Result<()>> Waiting<Report> {
     }
 }
 
-/// One result's lines in order. A record is a line, behind a sort key if there is a tolerance.
+/// One result's lines in order. A record is a line, behind a sort key unless it is its own.
 struct SortedResult {
     merger: Merger,
     record: Vec<u8>,
@@ -116,16 +114,20 @@ struct SortedResult {
 }
 
 impl SortedResult {
-    fn sort(result: &Path, by_value: bool) -> Result<SortedResult> {
+    fn sort(result: &Path, likeness: Likeness) -> Result<SortedResult> {
         let store = Store::new(MEMORY_PER_SIDE, 1, std::env::temp_dir(), Ties::Arrival);
         let (mut sorter, mut runs, mut key, mut count) =
             (Sorter::new(&store), Vec::new(), Vec::new(), 0);
         for file in driver::list_inputs(&[PathBuf::from(result)])? {
             let read = for_each_line(&file.path, |line| {
                 count += 1;
-                if by_value {
+                let plain = likeness.plain(line);
+                if likeness.tolerance.is_some() || *plain != *line {
                     key.clear();
-                    tolerance::spell(line, &mut key);
+                    match likeness.tolerance {
+                        Some(_) => tolerance::spell(&plain, &mut key),
+                        None => key.extend_from_slice(&plain),
+                    }
                     sorter.push(0, key.len(), &[Text::from(&key), line.into()])?;
                 } else {
                     sorter.push(0, line.len(), &[line.into()])?;
@@ -166,7 +168,7 @@ impl SortedResult {
 }
 
 /// Leaves out what Hadoop and editors add: TABs at the end, blank lines, byte order marks.
-fn for_each_line(path: &Path, mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+pub(super) fn for_each_line(path: &Path, mut each: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
     let mut blocks = Blocks::new(sample::open(path, None)?);
     while let Some(block) = blocks.next_block()? {
         for (line, _) in lines::split(block) {

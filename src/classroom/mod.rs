@@ -5,9 +5,12 @@ pub mod chart;
 pub mod check;
 pub mod compare;
 pub mod diff;
+pub mod grade;
+mod likeness;
 mod sample;
 mod tolerance;
 pub mod trace;
+mod watch;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -15,7 +18,8 @@ use std::path::Path;
 use anyhow::ensure;
 use bstr::ByteSlice;
 pub use call::JobCall;
-pub use tolerance::{Tolerance, ToleranceOptions};
+pub use likeness::{Likeness, LikenessOptions};
+pub use tolerance::Tolerance;
 
 use crate::local::Settings;
 use crate::local::arguments::Arguments;

@@ -8,7 +8,7 @@ use clap::{Args, FromArgMatches};
 
 use super::{MrpCommand, tools};
 use crate::classroom::diff::diff;
-use crate::classroom::{ToleranceOptions, counted};
+use crate::classroom::{LikenessOptions, counted};
 
 pub(super) const ENTRY: MrpCommand = MrpCommand {
     name: "diff",
@@ -31,7 +31,7 @@ struct Diff {
     b: PathBuf,
 
     #[command(flatten)]
-    tolerance: ToleranceOptions,
+    likeness: LikenessOptions,
 
     /// Print nothing; only set the exit status
     #[arg(short, long)]
@@ -43,7 +43,7 @@ impl Diff {
         let results = [self.a.as_path(), &self.b];
         ensure!(results != [Path::new("-"); 2], "only one side can be standard input");
         let mut out = BufWriter::new(io::stdout().lock());
-        let tally = diff(results, self.tolerance.given(), |side, line| {
+        let tally = diff(results, self.likeness.given(), |side, line| {
             let pieces = [[b"< ", b"> "][side], line, b"\n"];
             Ok(pieces.iter().filter(|_| !self.quiet).try_for_each(|piece| out.write_all(piece))?)
         });

@@ -3,6 +3,7 @@
 mod check;
 mod compare;
 mod diff;
+mod grade;
 mod jobs;
 mod manual;
 mod run;
@@ -35,6 +36,7 @@ const TOOLS: &[MrpCommand] = &[
     STREAM,
     run::ENTRY,
     check::ENTRY,
+    grade::ENTRY,
     diff::ENTRY,
     compare::ENTRY,
     trace::ENTRY,
@@ -59,7 +61,7 @@ fn words(matches: &ArgMatches) -> Vec<String> {
 }
 
 fn entries() -> impl Iterator<Item = &'static MrpCommand> {
-    jobs::JOBS.iter().chain(TOOLS).chain(script_calls::CALLS)
+    jobs::JOBS.iter().chain(TOOLS).chain(script_calls::CALLS).chain([&grade::INSIDE])
 }
 
 fn command() -> Command {

@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use clap::{ArgMatches, Command};
 
 use super::{MrpCommand, take_words, words};
+use crate::classroom::check;
 use crate::driver::{Plan, calls};
 use crate::local::Counters;
 use crate::task::COUNTER_GROUP;
@@ -12,7 +13,7 @@ pub(super) const CALLS: &[MrpCommand] = &[
     MrpCommand {
         name: "step",
         define,
-        run: |matches| calls::step(&Plan::of_this_script()?, &words(matches)),
+        run: |matches| calls::step(&Plan::of_this_script()?, &words(matches), check::stand_in()),
     },
     MrpCommand { name: "counter", define, run: counter },
     MrpCommand { name: "counter-options", define, run: counter_options },

@@ -1,5 +1,6 @@
 //! What `check`, `diff`, `compare` and `trace` share: their command lines and exit statuses.
 
+use std::ffi::OsString;
 use std::io;
 
 use anyhow::{Context, Result};
@@ -19,9 +20,27 @@ pub(super) fn define<Options: Args>(command: Command) -> Command {
 
 /// The tool's own options, and the other words. clap alone would stop at the first of those.
 pub(super) fn parse<Options: Args>(entry: &MrpCommand) -> Result<(Options, Vec<String>)> {
+    parse_words(entry, std::env::args_os().skip(2)).map_err(|error| error.exit())
+}
+
+/// The same for any `arguments`.
+pub(super) fn parse_words<Options: Args>(
+    entry: &MrpCommand,
+    arguments: impl Iterator<Item = OsString>,
+) -> Result<(Options, Vec<String>), clap::Error> {
+    let [own, others] = divide(entry, arguments);
+    let line = [entry.name.into()].into_iter().chain(own).chain(["--".into()]).chain(others);
+    let matches = command_of(entry).try_get_matches_from(line)?;
+    Ok((Options::from_arg_matches(&matches)?, words(&matches)))
+}
+
+/// The words of the tool's own options, and the others.
+pub(super) fn divide(
+    entry: &MrpCommand,
+    mut arguments: impl Iterator<Item = OsString>,
+) -> [Vec<OsString>; 2] {
     let command = command_of(entry);
-    let (mut own, mut others) = (vec![entry.name.into()], Vec::new());
-    let mut arguments = std::env::args_os().skip(2);
+    let (mut own, mut others) = (Vec::new(), Vec::new());
     while let Some(argument) = arguments.next() {
         let text = argument.to_string_lossy().into_owned();
         let text = if text == "-help" { "--help" } else { &text };
@@ -43,17 +62,21 @@ pub(super) fn parse<Options: Args>(entry: &MrpCommand) -> Result<(Options, Vec<S
             own.extend(arguments.next());
         }
     }
-    let matches = command.get_matches_from(own.into_iter().chain(["--".into()]).chain(others));
-    Ok((Options::from_arg_matches(&matches)?, words(&matches)))
+    [own, others]
 }
 
 /// The job that the first of `words` names, with the rest as its command line.
 pub(super) fn job_call(words: &[String]) -> Result<JobCall> {
+    JobCall::parse(job_command(words)?, words)
+}
+
+/// How that job reads its command line.
+pub(super) fn job_command(words: &[String]) -> Result<Command> {
     let jobs = || jobs::JOBS.iter().chain([&run::ENTRY]);
     let job = jobs().find(|job| words.first().is_some_and(|name| name == job.name));
     let job = job
         .with_context(|| format!("name a job first: {}", jobs().map(|job| job.name).join(", ")))?;
-    JobCall::parse(command_of(job), words)
+    Ok(command_of(job))
 }
 
 fn command_of(entry: &MrpCommand) -> Command {
@@ -69,7 +92,7 @@ pub(super) fn judge(answer: Result<bool>) -> Result<()> {
         Ok(true) => return Ok(()),
         Ok(false) => 1,
         Err(error) => {
-            task::warn(format_args!("{error:#}"));
+            task::warn(format_args!("{}", format!("{error:#}").trim_end()));
             Some(local::exit_code(&error)).filter(|status| *status > 128).unwrap_or(2)
         }
     };

@@ -11,11 +11,14 @@ use super::script::ScriptFailed;
 use super::shell::{quoted, substitution};
 use super::step::Step;
 use super::{counters, engines, makers, progress};
-use crate::local::{self, Stamp};
+use crate::local::{self, Counters, Stamp};
 use crate::task::COUNTER_GROUP;
 
+/// Runs a step in the place of the local engine. It gets the step's name and its whole command line.
+pub type StandIn = fn(&Plan, &str, &[String]) -> Result<Counters>;
+
 /// Runs the step with these Streaming `flags`, which may come in any order.
-pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
+pub fn step(plan: &Plan, flags: &[String], stand_in: Option<StandIn>) -> Result<()> {
     if plan.read::<Option<Halt>>(HALT_FILE)?.is_some() {
         return Err(ScriptFailed(1).into());
     }
@@ -34,7 +37,7 @@ pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
         Replay::Fresh => {}
     }
     let reads_job_input = step.reads_job_input;
-    let ended = run(step, plan);
+    let ended = run(step, plan, stand_in);
     // A status above 128 stands for a signal.
     if reads_job_input && !ended.as_ref().is_err_and(|error| local::exit_code(error) > 128) {
         if let Err(error) = plan.read::<Vec<Stamp>>(STAMPS_FILE)?.iter().try_for_each(Stamp::check)
@@ -50,13 +53,22 @@ pub fn step(plan: &Plan, flags: &[String]) -> Result<()> {
     plan.record(&report.name, &serde_json::to_string(&report)?)
 }
 
-fn run(mut step: Step, plan: &Plan) -> Result<StepReport> {
+fn run(mut step: Step, plan: &Plan, stand_in: Option<StandIn>) -> Result<StepReport> {
     let (engine, started) = (engines::named(plan.engine), Instant::now());
     step.complete(plan);
-    step.flags.add_defaults(engine.sizing(&step, plan)?);
+    step.flags.add_defaults(match stand_in {
+        // It chooses the sizes of tasks itself, unless the user has.
+        Some(_) => {
+            Vec::from_iter(plan.reducers.map(|count| format!("mapreduce.job.reduces={count}")))
+        }
+        None => engine.sizing(&step, plan)?,
+    });
     let mut report = StepReport::default();
     if !plan.dry_run {
-        report = engine.run(&step, plan)?;
+        match stand_in {
+            Some(run) => report.counters = run(plan, &step.name, &step.flags.words())?,
+            None => report = engine.run(&step, plan)?,
+        }
         counters::check_requirements(&step, &report.counters, plan)?;
     } else {
         let mut command = engine.command(&step, plan)?;

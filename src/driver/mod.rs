@@ -31,6 +31,6 @@ pub use options::{EngineName, JobOptions};
 pub use plan::{Plan, StepReport};
 pub use resume::RoundOptions;
 pub use run::Run;
-pub use script::{Script, ScriptFailed};
-pub use shell::own_executable;
+pub use script::{SCRIPT_VARIABLE, Script, ScriptFailed};
+pub use shell::{on_path, own_executable};
 pub use variables::{Variable, given_words, lecture_method, options_of};

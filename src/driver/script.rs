@@ -21,7 +21,7 @@ const LIBRARIES: &[(&str, &str)] = &[
     ("regions.sh", include_str!("../../scripts/regions.sh")),
 ];
 /// Set by a job's script that was started directly, so that the file itself runs, with any edits.
-const SCRIPT_VARIABLE: &str = "MRP_SCRIPT";
+pub const SCRIPT_VARIABLE: &str = "MRP_SCRIPT";
 
 /// The script of a job.
 pub enum Script {

@@ -4,6 +4,7 @@
 //! and `assignments`. A command starts with `$ `, goes on after a final `\` or `|`, and is followed
 //! by its standard output, in which `→` is a TAB and a last line `...` stands for the rest. It must
 //! succeed. Commands that use Hadoop run only in the ignored test; so do the later ones of their block.
+//! The same goes for `mrp grade`, which needs bubblewrap and Python.
 
 use std::fs;
 
@@ -13,14 +14,14 @@ use crate::support::{Sandbox, build_examples, root};
 struct Example {
     command: String,
     output: String,
-    needs_hadoop: bool,
+    needs_more: bool,
 }
 
 fn examples(page: &str) -> Vec<Example> {
     let mut examples: Vec<Example> = Vec::new();
     for block in page.split("```console\n").skip(1) {
         let mut lines = block.lines().take_while(|line| *line != "```");
-        let mut needs_hadoop = false;
+        let mut needs_more = false;
         while let Some(line) = lines.next() {
             let Some(command) = line.strip_prefix("$ ") else {
                 examples.last_mut().unwrap().output += &format!("{}\n", line.replace('→', "\t"));
@@ -30,21 +31,22 @@ fn examples(page: &str) -> Vec<Example> {
             while command.ends_with(['\\', '|']) {
                 command = format!("{command}\n{}", lines.next().unwrap());
             }
-            needs_hadoop |= command.contains("hadoop") && !command.contains("--dry-run");
-            examples.push(Example { command, needs_hadoop, ..Example::default() });
+            needs_more |= command.contains("hadoop") && !command.contains("--dry-run");
+            needs_more |= command.contains("mrp grade");
+            examples.push(Example { command, needs_more, ..Example::default() });
         }
     }
     examples
 }
 
-fn check_pages(with_hadoop: bool) {
+fn check_pages(with_more: bool) {
     build_examples();
     let pages =
         glob::glob(&format!("{}/docs/*.md", glob::Pattern::escape(root().to_str().unwrap())));
     let mut checked = 0;
     for page in pages.unwrap().map(Result::unwrap).chain([root().join("README.md")]) {
         let examples = examples(&fs::read_to_string(&page).unwrap());
-        if with_hadoop && !examples.iter().any(|example| example.needs_hadoop) {
+        if with_more && !examples.iter().any(|example| example.needs_more) {
             continue;
         }
         let sandbox = Sandbox::new();
@@ -52,7 +54,7 @@ fn check_pages(with_hadoop: bool) {
             std::os::unix::fs::symlink(root().join(folder), sandbox.path(folder)).unwrap();
         }
         for Example { command, output, .. } in
-            examples.iter().filter(|example| with_hadoop || !example.needs_hadoop)
+            examples.iter().filter(|example| with_more || !example.needs_more)
         {
             // Reports spell a TAB as the pages do.
             let mut printed = sandbox.run(command).replace('→', "\t");
@@ -73,7 +75,7 @@ fn the_manual_shows_what_its_commands_print() {
 }
 
 #[test]
-#[ignore = "needs Java and Hadoop"]
+#[ignore = "needs Java, Hadoop, bubblewrap and Python"]
 fn the_manual_shows_what_its_hadoop_commands_print() {
     check_pages(true);
 }

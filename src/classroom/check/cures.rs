@@ -35,6 +35,11 @@ const LAST_GROUP: &str = "The final flush. Lines vanish as reducers are added, a
 const ONE_GROUP: &str = "Order inversion, or a second job. A reducer sees only its own keys. If it \
     needs a total first, make that total's key sort first, and partition on the field that they \
     share. A result over all keys, such as a top ten, needs a last step with -numReduceTasks 1.";
+const TOTAL_ORDER: &str = "One reducer, or a total order. Each reducer orders only its own lines. \
+    For one order over all of them, use -numReduceTasks 1, or give each reducer a range of keys.";
+pub const COUNTERS: &str = "Counters that count records. Hadoop adds up what all tasks report, so \
+    a total that steers the script must not depend on how many tasks there are, or on which records \
+    a task gets together. Report an amount for each record or each key, and never in a combiner.";
 pub const EMPTY_PARTITION: &str = "A guarded final flush. Hadoop starts a reducer for an empty \
     partition too, and the job fails unless it exits with 0. Emit the last group only if there \
     was one.";
@@ -53,37 +58,42 @@ pub fn cure(
     let first_field = "mapreduce.partition.keypartitioner.options=-k1,1";
     let hashes_wide_key =
         map_key_fields > 1 && matches!(settings.wiring.partitioner, Partitioner::Hash);
-    let cure = match (freedom, contrast) {
-        (Freedom::Attempts, _) => PURE_TASKS,
-        (Freedom::CombinerPasses, _)
+    Ok(match freedom {
+        Freedom::CombinerPasses
             if map_key_fields != reduce_key_fields && holds_with(&["-D", &key_width], &[])? =>
         {
-            return Ok(format!(
+            format!(
                 "A combiner that keeps its keys. Hadoop cuts a combiner's lines as it cuts a \
                  reducer's, so they lose part of their key. This example comes out right with \
                  -D {key_width}"
-            ));
+            )
         }
+        Freedom::Reducers
+            if hashes_wide_key
+                && holds_with(&["-D", first_field], &["-partitioner", PARTITIONER])? =>
+        {
+            format!(
+                "The partitioner of order inversion and secondary sort. Hadoop hashes the whole \
+                 key, so records that share only their first field reach different reducers. This \
+                 example comes out right with -D {first_field} -partitioner {PARTITIONER}"
+            )
+        }
+        _ => general(freedom, pair, contrast).into(),
+    })
+}
+
+/// The cure for a fault that no flag mends.
+pub fn general(freedom: Freedom, pair: [Scenario; 2], contrast: &Contrast) -> &'static str {
+    match (freedom, contrast) {
+        (Freedom::Attempts, _) => PURE_TASKS,
         (Freedom::CombinerPasses, Contrast::Failure { .. }) => SAME_TYPE,
         (Freedom::CombinerPasses, _) => PARTIAL_SUMS,
         (Freedom::ValueOrder, _) => VALUE_TO_KEY,
         (Freedom::Splits, _) if pair[1].has_empty_split => EMPTY_SPLIT,
         (Freedom::Splits, _) => STATELESS_MAP,
-        (Freedom::Reducers, _)
-            if hashes_wide_key
-                && holds_with(&["-D", first_field], &["-partitioner", PARTITIONER])? =>
-        {
-            return Ok(format!(
-                "The partitioner of order inversion and secondary sort. Hadoop hashes the whole \
-                 key, so records that share only their first field reach different reducers. This \
-                 example comes out right with -D {first_field} -partitioner {PARTITIONER}"
-            ));
-        }
-        (Freedom::Reducers, Contrast::Answers(difference)) if difference.unmatched[1] == 0 => {
-            LAST_GROUP
-        }
+        (Freedom::Reducers, Contrast::Answers(lines)) if lines.position.is_some() => TOTAL_ORDER,
+        (Freedom::Reducers, Contrast::Answers(lines)) if lines.unmatched[1] == 0 => LAST_GROUP,
         (Freedom::Reducers, _) => ONE_GROUP,
         (Freedom::EmptyPartitions, _) => EMPTY_PARTITION,
-    };
-    Ok(cure.into())
+    }
 }

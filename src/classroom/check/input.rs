@@ -12,7 +12,7 @@ use crate::local::wiring::InputFormat;
 use crate::local::{self, Settings, inputs, lines};
 
 /// The job runs about twenty times, and more if its input has to be shrunk.
-const LARGEST_INPUT: u64 = 64 << 20;
+pub const LARGEST_INPUT: u64 = 64 << 20;
 const MOST_FILES: usize = 1000;
 
 /// The files that a job reads.
@@ -63,13 +63,7 @@ impl CheckedInput {
             local::open(&path)
                 .and_then(|file| file.take(room + 1).read_to_end(&mut text))
                 .with_context(|| format!("cannot read {}", path.display()))?;
-            room = room.checked_sub(text.len() as u64).with_context(|| {
-                format!(
-                    "the input is over {} MiB, and a check runs the job many times: \
-                     give it a sample, as from `head -n 10000`",
-                    LARGEST_INPUT >> 20
-                )
-            })?;
+            room = room.checked_sub(text.len() as u64).with_context(too_large)?;
             // Hadoop can cut a bzip2 file, so the check cuts an unpacked copy.
             let is_bzip2 = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("bz2"));
             let is_uncut = local::is_compressed(&path) && !is_bzip2;
@@ -86,7 +80,6 @@ impl CheckedInput {
             }
             files.push(file);
         }
-        ensure!(count > 0, "the input has no lines, so there is nothing to check");
         Ok(CheckedInput { files, full_count: count, _folder: folder })
     }
 
@@ -106,6 +99,15 @@ impl CheckedInput {
         Ok(CheckedInput { files, full_count: self.full_count, _folder: folder })
     }
 
+    /// `count` lines from all over the input, and their numbers, unless it has no more. They come in pairs, for a
+    /// mapper that looks at a line's neighbour.
+    pub fn sample(&self, count: usize) -> Result<Option<(Vec<usize>, CheckedInput)>> {
+        let pairs = count.div_ceil(2);
+        let kept = (0..count).map(|index| index / 2 * self.full_count / pairs + index % 2);
+        let kept = Vec::from_iter(kept);
+        (self.full_count > count).then(|| Ok((kept.clone(), self.subset(&kept)?))).transpose()
+    }
+
     pub fn line_count(&self) -> usize {
         self.files.iter().map(|file| file.lines.len()).sum()
     }
@@ -121,7 +123,9 @@ impl CheckedInput {
         let mut wants_empty_split = scenario.has_empty_split;
         for file in &self.files {
             let piece = |line: &InputLine| match file.cuts {
-                Cuts::Anywhere => line.number * scenario.pieces / self.full_count,
+                Cuts::Anywhere => {
+                    line.number * scenario.pieces.min(self.full_count) / self.full_count
+                }
                 Cuts::Nowhere => 0,
                 Cuts::Every { count, first } => (line.number - first) / count,
             };
@@ -159,6 +163,14 @@ impl File {
         let text: Vec<u8> = self.lines.iter().flat_map(|line| &line.bytes).copied().collect();
         Ok(fs::write(&self.path, text)?)
     }
+}
+
+pub fn too_large() -> String {
+    format!(
+        "the input is over {} MiB, and a check runs the job many times: give it a sample, as from \
+         `head -n 10000`",
+        LARGEST_INPUT >> 20
+    )
 }
 
 fn numbered_lines(text: &[u8], first: usize) -> Vec<InputLine> {

@@ -1,9 +1,13 @@
 //! What a check found, as text for a student and as JSON for an autograder.
 
 use std::fmt::{self, Display, Formatter};
+use std::path::Path;
 
-use serde::Serialize;
+use anyhow::Result;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
+use super::CheckOptions;
 use super::contrast::Difference;
 use super::scenario::Freedom;
 use crate::classroom::{clipped, counted, visible};
@@ -12,18 +16,23 @@ const WIDTH: usize = 96;
 const LONGEST_LINE: usize = 200;
 
 /// The result of a check.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct CheckReport {
     /// The version of this layout. New fields do not change it.
     format: u32,
     /// Whether the verdict is [`Verdict::Passed`].
     pub passed: bool,
-    verdict: Verdict,
+    /// The worst that was found.
+    pub verdict: Verdict,
     /// Why the job failed or was stopped.
-    error: Option<String>,
+    pub error: Option<String>,
     seed: u64,
-    input_lines: usize,
+    pub(super) input_lines: usize,
     pub(super) runs: usize,
+    /// The steps of a script's usual run.
+    pub(super) steps: Option<Vec<String>>,
+    /// Whether the runs differed in a last digit.
+    pub(super) is_rounded: bool,
     pub(super) freedoms: Vec<Finding>,
     pub(super) faults: Vec<Fault>,
     pub(super) matches_expected: Option<bool>,
@@ -35,7 +44,7 @@ pub struct CheckReport {
 }
 
 /// The worst that was found.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Nothing.
@@ -52,13 +61,13 @@ pub enum Verdict {
     OverLimit,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Finding {
     pub freedom: Freedom,
     pub status: Status,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Status {
     Holds,
@@ -70,11 +79,15 @@ pub(super) enum Status {
     Untried,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Fault {
+    /// The step of a script that is at fault.
+    pub step: Option<String>,
     pub freedom: Freedom,
     /// The size of the shrunk input.
     pub input_lines: usize,
+    /// The size of the input that it was taken from.
+    pub of_lines: usize,
     /// Its lines, as the last of the runs gives them to its maps.
     pub splits: Vec<Vec<String>>,
     pub key: Option<String>,
@@ -82,7 +95,7 @@ pub(super) struct Fault {
     pub cure: String,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct FaultSide {
     pub with: String,
     /// Lines of the key that the other run lacks, if both succeeded.
@@ -91,23 +104,85 @@ pub(super) struct FaultSide {
 }
 
 impl CheckReport {
-    pub(super) fn new(seed: u64, input_lines: usize, warnings: Vec<String>) -> CheckReport {
+    pub(super) fn new(seed: u64) -> CheckReport {
         CheckReport {
             format: 1,
             passed: false,
             verdict: Verdict::JobFails,
             error: None,
             seed,
-            input_lines,
+            input_lines: 0,
             runs: 0,
+            steps: None,
+            is_rounded: false,
             freedoms: Vec::new(),
             faults: Vec::new(),
             matches_expected: None,
             difference_from_expected: None,
             shuffled: None,
             max_shuffled: None,
-            warnings,
+            warnings: Vec::new(),
         }
+    }
+
+    /// Of a job that did not come as far as a check.
+    pub fn of_failure(verdict: Verdict, error: String) -> CheckReport {
+        CheckReport::new(0).ended(verdict, error)
+    }
+
+    /// Compares the job's `answer` with the expected one, if `options` name one.
+    pub fn compared(mut self, answer: &Path, options: &CheckOptions) -> Result<CheckReport> {
+        if let Some(expected) = &options.expected {
+            let rule = options.rule(self.is_rounded);
+            self.difference_from_expected = Difference::from_expected(expected, answer, rule)?;
+            self.matches_expected = Some(self.difference_from_expected.is_none());
+        }
+        Ok(if self.error.is_some() { self } else { self.judged() })
+    }
+
+    /// How much of the answer is the expected one, from 0 to 1.
+    pub fn share_right(&self) -> f64 {
+        let of_all = f64::from(self.matches_expected == Some(true));
+        self.difference_from_expected.as_ref().map_or(of_all, |difference| difference.share_alike)
+    }
+
+    /// Whether some run gave an answer.
+    pub fn has_answer(&self) -> bool {
+        self.shuffled.is_some()
+    }
+
+    /// Whether that answer has a line.
+    pub fn has_lines(&self) -> bool {
+        let has_others =
+            self.difference_from_expected.as_ref().is_some_and(|it| it.unmatched[1] > 0);
+        self.share_right() > 0.0 || has_others
+    }
+
+    /// In a few words, why the job has not passed.
+    pub fn gist(&self) -> Option<String> {
+        if let Some(error) = &self.error {
+            let mut lines = error.lines().map(str::trim);
+            return Some(lines.next().into_iter().chain(lines.next_back()).join(": "));
+        }
+        let faults = self.faults.iter().map(|fault| format!("depends on {}", fault.cause()));
+        let difference = self.difference_from_expected.as_ref().map(|it| match it.unmatched {
+            _ if it.has_space_for_tab => "a space stands where a TAB belongs".into(),
+            _ if it.position.is_some() => "the lines are in another order".into(),
+            [missing, extra] => format!("lacks {} and has {extra} more", counted(missing, "line")),
+        });
+        let shuffled = self.shuffled.filter(|_| !self.is_frugal());
+        let shuffled = shuffled.map(|count| format!("shuffles {}", counted(count, "record")));
+        Some(faults.chain(difference).chain(shuffled).join("; ")).filter(|gist| !gist.is_empty())
+    }
+
+    /// Whether every run gave the same answer.
+    pub fn is_stable(&self) -> bool {
+        self.error.is_none() && self.faults.is_empty()
+    }
+
+    /// Whether the usual run kept to `--max-shuffled`.
+    pub fn is_frugal(&self) -> bool {
+        self.max_shuffled.is_none() || self.shuffled <= self.max_shuffled
     }
 
     pub(super) fn ended(self, verdict: Verdict, error: String) -> CheckReport {
@@ -123,9 +198,7 @@ impl CheckReport {
         let verdict = match (self.faults.is_empty(), self.matches_expected) {
             (false, _) => Verdict::AnswerChanges,
             (true, Some(false)) => Verdict::WrongAnswer,
-            _ if self.max_shuffled.is_some() && self.shuffled > self.max_shuffled => {
-                Verdict::ShufflesTooMuch
-            }
+            _ if !self.is_frugal() => Verdict::ShufflesTooMuch,
             _ => Verdict::Passed,
         };
         CheckReport { verdict, passed: verdict == Verdict::Passed, ..self }
@@ -161,22 +234,15 @@ impl Display for CheckReport {
             let judgement = if count > most { "TOO MANY" } else { "within the limit" };
             writeln!(out, "{:<20}{judgement}: {count} of at most {most}", "records shuffled")?;
         }
-        self.faults.iter().try_for_each(|fault| fault.write(out, self.input_lines))?;
-        if let Some(Difference { key, lines, unmatched }) = &self.difference_from_expected {
-            let [missing, extra] = unmatched.map(|count| counted(count, "line"));
-            writeln!(
-                out,
-                "\nThe answer lacks {missing} of the expected one, and has {extra} more."
-            )?;
-            writeln!(out, "  First differing key: {}", clipped(key, LONGEST_LINE))?;
-            write_lines(out, "expected", &lines[0])?;
-            write_lines(out, "the job gave", &lines[1])?;
-        }
+        self.faults.iter().try_for_each(|fault| fault.write(out))?;
+        self.difference_from_expected.iter().try_for_each(|difference| difference.write(out))?;
         writeln!(out)?;
-        self.warnings.iter().try_for_each(|warning| writeln!(out, "Warning: {warning}"))?;
+        self.warnings.iter().try_for_each(|warning| write_error(out, "Warning: ", warning))?;
         match self.verdict {
             Verdict::Passed => {
-                writeln!(out, "PASSED: {} gave one answer.", counted(self.runs, "run"))
+                let steps = self.steps.as_ref().map(|steps| counted(steps.len(), "step"));
+                let steps = steps.map(|steps| format!(" of {steps}")).unwrap_or_default();
+                writeln!(out, "PASSED: {}{steps} gave one answer.", counted(self.runs, "run"))
             }
             Verdict::ShufflesTooMuch => writeln!(out, "FAILED: add up more before the shuffle."),
             Verdict::WrongAnswer => writeln!(out, "FAILED: the answer is not the expected one."),
@@ -185,21 +251,64 @@ impl Display for CheckReport {
     }
 }
 
+impl Difference {
+    fn write(&self, out: &mut Formatter) -> fmt::Result {
+        let Difference { key, lines, unmatched, position, other_line, .. } = self;
+        if let Some(position) = position {
+            writeln!(out, "\nThe answer has the expected lines, but in another order.")?;
+            writeln!(out, "  First differing line: {position}")?;
+        } else {
+            let [missing, extra] = unmatched.map(|count| counted(count, "line"));
+            writeln!(
+                out,
+                "\nThe answer lacks {missing} of the expected one, and has {extra} more."
+            )?;
+            writeln!(out, "  First differing key: {}", clipped(key, LONGEST_LINE))?;
+        }
+        write_lines(out, "expected", &lines[0])?;
+        match other_line {
+            Some(line) => write_lines(
+                out,
+                "the job gave no such key, but lines such as",
+                std::slice::from_ref(line),
+            )?,
+            None => write_lines(out, "the job gave", &lines[1])?,
+        }
+        if self.has_space_for_tab {
+            writeln!(out, "  The job's line has a space where a TAB belongs.")?;
+        }
+        Ok(())
+    }
+}
+
 impl Fault {
-    fn write(&self, out: &mut Formatter, full_lines: usize) -> fmt::Result {
-        let subject = if self.key.is_some() { "The answer" } else { "Whether the job succeeds" };
-        let cause = match self.freedom {
+    /// One that no lines of input go with.
+    pub fn new(freedom: Freedom, runs: Vec<FaultSide>, cure: String) -> Fault {
+        let (input_lines, of_lines, splits) = Default::default();
+        Fault { step: None, freedom, input_lines, of_lines, splits, key: None, runs, cure }
+    }
+
+    fn cause(&self) -> &'static str {
+        match self.freedom {
             Freedom::Attempts => "chance",
             Freedom::CombinerPasses => "how often the combiner runs",
             Freedom::ValueOrder => "the order of a key's values",
             Freedom::Splits => "where the input is split",
             Freedom::Reducers => "the number of reducers",
             Freedom::EmptyPartitions => "whether every reducer gets a record",
-        };
-        writeln!(out, "\n{subject} depends on {cause}.")?;
+        }
+    }
+
+    fn write(&self, out: &mut Formatter) -> fmt::Result {
+        let subject = if self.key.is_some() { "The answer" } else { "Whether the job succeeds" };
+        writeln!(out, "\n{subject} depends on {}.", self.cause())?;
+        if let Some(step) = &self.step {
+            writeln!(out, "  The step at fault is {}.", visible(step.as_bytes()))?;
+        }
+        let whose = if self.step.is_some() { "its" } else { "the" };
         if !self.splits.is_empty() {
-            let all = counted(full_lines, "line");
-            writeln!(out, "  It shows on {} of the input's {all}:", self.input_lines)?;
+            let all = counted(self.of_lines, "line");
+            writeln!(out, "  It shows on {} of {whose} input's {all}:", self.input_lines)?;
         }
         for (number, lines) in self.splits.iter().enumerate() {
             let mut label = format!("map {number}");

@@ -2,12 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::classroom::counted;
 
 /// Something that Hadoop does not promise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Freedom {
     /// A task may be run again.
@@ -47,7 +47,7 @@ impl Freedom {
 }
 
 /// When the combiner runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Combining {
     Passes(u32),
     /// Once on the output of every other map.
@@ -57,7 +57,7 @@ pub enum Combining {
 }
 
 /// The order of the values within a key.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Order {
     /// As `sort` leaves them.
     Ascending,
@@ -68,7 +68,7 @@ pub enum Order {
 }
 
 /// One way to run a job.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Scenario {
     pub attempt: u32,
     pub combining: Combining,
@@ -76,11 +76,16 @@ pub struct Scenario {
     /// Into how many pieces the input is cut, besides its files.
     pub pieces: usize,
     pub has_empty_split: bool,
+    /// Whether it reads only a sample of the input, since a split for each line would take too long.
+    pub is_on_sample: bool,
     pub reducers: u32,
     pub has_empty_partition: bool,
 }
 
 impl Scenario {
+    /// As many pieces as there are lines.
+    pub const FINEST: usize = usize::MAX;
+
     /// What a laptop does: `cat | map | sort | combine | reduce`.
     pub fn usual(has_combiner: bool, reducers: u32) -> Scenario {
         Scenario {
@@ -89,6 +94,7 @@ impl Scenario {
             values: Order::Ascending,
             pieces: 1,
             has_empty_split: false,
+            is_on_sample: false,
             reducers,
             has_empty_partition: false,
         }
@@ -119,6 +125,11 @@ impl Scenario {
             Freedom::Reducers => [2, 5].map(|reducers| Scenario { reducers, ..plain }).into(),
             Freedom::EmptyPartitions => vec![Scenario { has_empty_partition: true, ..plain }],
         }
+    }
+
+    /// A split for each line.
+    pub fn finest(self, is_on_sample: bool) -> Scenario {
+        Scenario { pieces: Self::FINEST, is_on_sample, combining: Combining::Passes(0), ..self }
     }
 
     /// A seeded use of all the `open` freedoms at once.

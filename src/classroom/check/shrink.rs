@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 
-/// A short sorted list of the numbers below `count` that `shows` still accepts. It removes ever
+/// A short part of the numbers in `kept` that `shows` still accepts. It removes ever
 /// smaller stretches, and stops early once `shows` gives `None`.
 pub fn shrink(
-    count: usize,
+    mut kept: Vec<usize>,
     mut shows: impl FnMut(&[usize]) -> Result<Option<bool>>,
 ) -> Result<Vec<usize>> {
-    let mut kept: Vec<usize> = (0..count).collect();
-    let mut stretch = count.div_ceil(2);
+    let mut stretch = kept.len().div_ceil(2);
     loop {
         let (before, mut start) = (kept.len(), 0);
         while start < kept.len() && stretch < kept.len() {
@@ -34,7 +33,7 @@ mod tests {
     #[test]
     fn finds_the_few_lines_that_matter_in_few_tries() {
         let (needed, mut tries) = ([3, 500, 9_999], 0);
-        let kept = shrink(10_000, |rest| {
+        let kept = shrink(Vec::from_iter(0..10_000), |rest| {
             tries += 1;
             Ok(Some(needed.iter().all(|line| rest.contains(line))))
         });

@@ -2,17 +2,18 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::CheckOptions;
 use super::input::CheckedInput;
-use super::limits::OverLimit;
 use super::scenario::{Combining, Order, Scenario, draw};
+use crate::classroom::watch::{OverLimit, Watch, silent_launcher};
 use crate::local::child::{Launch, Launcher};
-use crate::local::console::Console;
 use crate::local::counters::FRAMEWORK;
 use crate::local::environment::{Environment, TaskId};
 use crate::local::feed::Sink;
@@ -21,7 +22,7 @@ use crate::local::lines::Blocks;
 use crate::local::splits::FileSplit;
 use crate::local::tasks::Task;
 use crate::local::workspace::{Program, Workspace};
-use crate::local::{Action, Settings, TaskFailure};
+use crate::local::{Action, Counters, Settings, TaskFailure};
 use crate::sort::{self, SortedRun, Sorter, Ties};
 use crate::task::Text;
 
@@ -32,27 +33,42 @@ pub type Outcome = std::result::Result<Answer, Failure>;
 
 /// The part files of a run that succeeded.
 pub struct Answer {
-    parts: TempDir,
+    pub path: PathBuf,
     pub warnings: Vec<String>,
-    /// How many records reached the reducers.
-    pub shuffled: u64,
+    pub counters: Counters,
+    /// Holds the parts.
+    pub _folder: Arc<TempDir>,
 }
 
 impl Answer {
-    pub fn path(&self) -> &Path {
-        self.parts.path()
+    /// How many records reached the reducers.
+    pub fn shuffled(&self) -> u64 {
+        self.counters.get(FRAMEWORK, "Reduce input records").unwrap_or(0) as u64
     }
 }
 
 /// Why a run failed.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Failure {
     pub message: String,
+    /// The step of a script that failed.
+    pub step: Option<String>,
     /// Whether it was a reducer that had no input.
     pub is_of_empty_partition: bool,
 }
 
-/// The job that is being checked.
+impl Failure {
+    /// Without the name of a task, which differs from run to run.
+    pub fn of(error: anyhow::Error) -> Failure {
+        let message = match error.downcast::<TaskFailure>() {
+            Ok(failure) => failure.cause,
+            Err(error) => format!("{error:#}"),
+        };
+        Failure { message, ..Failure::default() }
+    }
+}
+
+/// The programs of a step that is being checked.
 pub struct Subject {
     pub settings: Settings,
     pub options: CheckOptions,
@@ -79,7 +95,18 @@ impl Subject {
 
     /// An error is no fault of this run alone: a limit, a signal, or trouble of the machine's.
     pub fn run(&self, input: &CheckedInput, scenario: &Scenario) -> Result<Outcome> {
-        let settings = self.settings_for(scenario);
+        self.run_under(Some(self.options.watch(scenario)), input, scenario)
+    }
+
+    /// The same. A step of a script needs no `watch` of its own.
+    pub fn run_under(
+        &self,
+        watch: Option<Watch>,
+        input: &CheckedInput,
+        scenario: &Scenario,
+    ) -> Result<Outcome> {
+        let mut settings = self.settings_for(scenario);
+        settings.cmdenv.extend(watch.iter().map(Watch::mark));
         let parts = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
         let mut launcher = silent_launcher(&settings)?;
         launcher.output_limit = u64::from(self.options.limits.output_limit) << 20;
@@ -91,30 +118,40 @@ impl Subject {
             Environment::new(&settings, job.splits.len(), parts.path(), &job.workspace.scratch());
 
         let mut trial = Trial { job: &job, combiner, scenario, is_at_empty_partition: false };
-        let result = self.options.limits.enforce(&job.launcher.supervisor, || {
-            let shuffled = trial.run()?;
-            self.options.then.iter().try_for_each(|command| filter(&job, command, parts.path()))?;
-            anyhow::Ok(shuffled)
-        });
-        job.launcher.supervisor.verdict()?;
-        let error = match result {
-            Ok(shuffled) => {
-                return Ok(Ok(Answer {
-                    parts,
-                    warnings: job.launcher.console.warnings(),
-                    shuffled,
-                }));
+        let mut work = || {
+            let counters = trial.run()?;
+            if let Some(command) = &self.options.then {
+                filter(
+                    &job.launcher,
+                    job.workspace.folder(),
+                    &settings.cmdenv,
+                    command,
+                    parts.path(),
+                )?;
             }
-            Err(error) => error,
+            anyhow::Ok(counters)
         };
-        let message = match error.downcast::<TaskFailure>() {
-            Ok(failure) => failure.cause,
-            Err(error) => format!("{error:#}"),
+        let result = match watch {
+            Some(watch) => watch.over(&job.launcher.supervisor, work),
+            None => work(),
         };
-        match message.lines().next().filter(|cause| cause.contains("reached the output limit")) {
+        job.launcher.supervisor.verdict()?;
+        let failure = match result {
+            Ok(counters) => {
+                let (path, warnings) = (parts.path().into(), job.launcher.console.warnings());
+                return Ok(Ok(Answer { path, warnings, counters, _folder: Arc::new(parts) }));
+            }
+            Err(error) => Failure::of(error),
+        };
+        match failure
+            .message
+            .lines()
+            .next()
+            .filter(|cause| cause.contains("reached the output limit"))
+        {
             Some(cause) => Err(OverLimit(format!("{cause} (--output-limit)")).into()),
             None => {
-                Ok(Err(Failure { message, is_of_empty_partition: trial.is_at_empty_partition }))
+                Ok(Err(Failure { is_of_empty_partition: trial.is_at_empty_partition, ..failure }))
             }
         }
     }
@@ -130,14 +167,14 @@ impl Subject {
     }
 }
 
-fn silent_launcher(settings: &Settings) -> Result<Launcher> {
-    let mut launcher = Launcher::new(settings, 1)?;
-    launcher.console = Console::silent();
-    Ok(launcher)
-}
-
 /// Replaces the files in `parts` by what the shell's `command` makes of them.
-fn filter(job: &StreamJob, command: &str, parts: &Path) -> Result<()> {
+pub fn filter(
+    launcher: &Launcher,
+    folder: &Path,
+    variables: &[(String, String)],
+    command: &str,
+    parts: &Path,
+) -> Result<()> {
     let files = crate::driver::list_inputs(&[parts.to_owned()])?;
     let feed = |sink: &mut dyn Sink| {
         for file in &files {
@@ -150,10 +187,9 @@ fn filter(job: &StreamJob, command: &str, parts: &Path) -> Result<()> {
     };
     let argv = ["/bin/sh", "-c", command].map(Into::into).into();
     let program = &Program { title: format!("the --then command `{command}`"), argv };
-    let (folder, variables) = (job.workspace.folder(), &job.settings.cmdenv);
     let mut answer = fs::File::create(parts.join("answer"))?;
     let launch = Launch { program, folder, variables, may_exit_early: true };
-    job.launcher.run(launch, feed, &mut |lines: &[u8]| Ok(answer.write_all(lines)?))?;
+    launcher.run(launch, feed, &mut |lines: &[u8]| Ok(answer.write_all(lines)?))?;
     Ok(files.iter().try_for_each(|file| fs::remove_file(&file.path))?)
 }
 
@@ -165,17 +201,18 @@ struct Trial<'a> {
 }
 
 impl Trial<'_> {
-    /// Returns how many records reached the reducers.
-    fn run(&mut self) -> Result<u64> {
+    fn run(&mut self) -> Result<Counters> {
         let Scenario { reducers, has_empty_partition, combining, .. } = *self.scenario;
         let mut partitions = vec![Vec::new(); reducers as usize + usize::from(has_empty_partition)];
         let mut sorter = Sorter::new(&self.job.store);
+        let mut counters = Counters::default();
         for (number, split) in self.job.splits.iter().enumerate() {
-            for run in self.map(number, split, &mut sorter)? {
+            let mut task = Task::new(self.job, TaskId { is_map: true, number });
+            for run in self.map(&mut task, split, &mut sorter)? {
                 partitions[run.partition() as usize].push(run);
             }
+            counters.merge(&task.counters);
         }
-        let mut shuffled = 0;
         for (number, runs) in partitions.into_iter().enumerate() {
             let mut task = Task::new(self.job, TaskId { is_map: false, number });
             let passes = u32::from(combining == Combining::BothSides);
@@ -183,24 +220,28 @@ impl Trial<'_> {
             self.is_at_empty_partition = runs.is_empty();
             task.reduce(runs)?;
             self.is_at_empty_partition = false;
-            shuffled += task.counters.get(FRAMEWORK, "Reduce input records").unwrap_or(0) as u64;
+            counters.merge(&task.counters);
         }
-        Ok(shuffled)
+        Ok(counters)
     }
 
-    fn map(&self, number: usize, split: &FileSplit, sorter: &mut Sorter) -> Result<Vec<SortedRun>> {
-        let mut task = Task::new(self.job, TaskId { is_map: true, number });
+    fn map(
+        &self,
+        task: &mut Task,
+        split: &FileSplit,
+        sorter: &mut Sorter,
+    ) -> Result<Vec<SortedRun>> {
         if self.scenario.reducers == 0 {
             return task.map_to_part(split).map(|()| Vec::new());
         }
         let passes = match self.scenario.combining {
             Combining::Passes(passes) => passes,
-            Combining::SomeMaps => u32::from(number.is_multiple_of(2)),
+            Combining::SomeMaps => u32::from(task.id().number.is_multiple_of(2)),
             Combining::BothSides => 1,
         };
         let mut combined = Vec::new();
         for runs in sort::by_partition(task.map_to_runs(split, sorter)?) {
-            combined.extend(self.combine(&mut task, runs, passes)?);
+            combined.extend(self.combine(task, runs, passes)?);
         }
         Ok(combined)
     }

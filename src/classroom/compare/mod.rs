@@ -83,7 +83,7 @@ pub fn compare(call: &JobCall, options: &CompareOptions) -> Result<bool> {
 
 fn differences(results: [&Path; 2]) -> Result<(diff::DiffCount, String)> {
     let mut lines = Vec::new();
-    let tally = diff::diff(results, None, |side, line| {
+    let tally = diff::diff(results, super::Likeness::default(), |side, line| {
         if lines.len() < MOST_DIFFERENCES_SHOWN {
             lines.push(format!("{} {}\n", ["<", ">"][side], visible(line)));
         }

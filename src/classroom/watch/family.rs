@@ -1,0 +1,162 @@
+//! The processes of one run, also those that have left its process groups, as `timeout` and
+//! `setsid` do. They are found through `/proc`, so elsewhere a family is always empty.
+
+use std::collections::HashMap;
+use std::fs;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use bstr::ByteSlice;
+use itertools::Itertools;
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
+
+/// What a family uses now.
+pub struct Usage {
+    pub memory: u64,
+    pub processes: usize,
+    /// The processor time since the last measurement.
+    pub computed: Duration,
+    /// Whether the programs are all asleep, or nothing can be known of them.
+    pub is_idle: bool,
+}
+
+pub struct Family {
+    /// The name of a variable that the members inherit.
+    pub mark: String,
+    has_all_others: bool,
+    /// The members of the last look, by id and time of birth, each with its processor time.
+    known: HashMap<(i32, u64), u64>,
+    /// No member was born before this.
+    founded: u64,
+}
+
+/// A line of `/proc/PID/stat`. Times are in clock ticks.
+struct Process {
+    id: i32,
+    state: u8,
+    parent: i32,
+    group: i32,
+    /// With that of the children that it has waited for.
+    computed: u64,
+    threads: u64,
+    born: u64,
+    pages: u64,
+}
+
+impl Process {
+    fn read(folder: &str) -> Option<Process> {
+        let stat = fs::read(format!("{folder}/stat")).ok()?;
+        let stat = stat.to_str_lossy();
+        let fields = stat.rsplit_once(") ")?.1.split(' ').collect_vec();
+        // As proc(5) numbers them.
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Process {
+            id: stat.split(' ').next()?.parse().ok()?,
+            state: *fields.first()?.as_bytes().first()?,
+            parent: field(4)? as i32,
+            group: field(5)? as i32,
+            computed: (14..=17).filter_map(field).sum(),
+            threads: field(20)?,
+            born: field(22)?,
+            pages: field(24)?,
+        })
+    }
+
+    fn all_in(folder: &str) -> impl Iterator<Item = Process> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok());
+        ids.filter_map(move |id| Process::read(&format!("{folder}/{id}")))
+    }
+
+    /// Whether one of its threads is running, or waits for a core or the disk.
+    fn is_active(&self) -> bool {
+        let is_active = |thread: &Process| b"RD".contains(&thread.state);
+        let threads = format!("/proc/{}/task", self.id);
+        is_active(self) || self.threads > 1 && Process::all_in(&threads).any(|it| is_active(&it))
+    }
+
+    fn has_variable(&self, name: &str) -> bool {
+        let variables = fs::read(format!("/proc/{}/environ", self.id)).unwrap_or_default();
+        variables.contains_str(format!("{name}="))
+    }
+}
+
+impl Family {
+    pub fn new(has_all_others: bool) -> Family {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let founded = Process::read("/proc/thread-self").map_or(0, |this| this.born);
+        let (id, number) = (std::process::id(), COUNT.fetch_add(1, Relaxed));
+        let mark = format!("MRP_RUN_{id}_{founded}_{number}");
+        Family { mark, has_all_others, known: HashMap::new(), founded }
+    }
+
+    /// The living members: those in `groups`, the marked, the known, and their descendants.
+    fn members(&self, groups: &[Pid]) -> Vec<Process> {
+        let own = std::process::id() as i32;
+        let is_candidate = |it: &Process| {
+            it.id != own && it.born >= self.founded && (it.state != b'Z' || it.threads > 1)
+        };
+        let (mut members, others): (Vec<_>, Vec<_>) =
+            Process::all_in("/proc").filter(is_candidate).partition(|process| {
+                self.has_all_others
+                    || groups.iter().any(|group| group.as_raw_pid() == process.group)
+                    || self.known.contains_key(&(process.id, process.born))
+                    || process.has_variable(&self.mark)
+            });
+        let mut children = others.into_iter().into_group_map_by(|process| process.parent);
+        let mut next = 0;
+        while let Some(parent) = members.get(next).map(|member| member.id) {
+            members.extend(children.remove(&parent).into_iter().flatten());
+            next += 1;
+        }
+        members
+    }
+
+    /// `groups` are those of the programs that are running.
+    pub fn measure(&mut self, groups: &[Pid]) -> Usage {
+        let members = self.members(groups);
+        let now = members.iter().map(|member| ((member.id, member.born), member.computed));
+        let before = std::mem::replace(&mut self.known, now.collect());
+        let since =
+            |(member, ticks): (_, &u64)| ticks.saturating_sub(*before.get(member).unwrap_or(&0));
+        let ticks: u64 = self.known.iter().map(since).sum();
+        // Programs also sleep while they wait for this process to feed them.
+        let is_feeding = || {
+            let this = Process::read("/proc/thread-self").map(|thread| thread.id);
+            Process::all_in("/proc/self/task").any(|it| it.state == b'R' && Some(it.id) != this)
+        };
+        Usage {
+            memory: members.iter().map(|it| it.pages).sum::<u64>()
+                * rustix::param::page_size() as u64,
+            processes: members.len(),
+            computed: Duration::from_secs(ticks) / ticks_per_second(),
+            is_idle: !members.iter().any(Process::is_active) && !is_feeding(),
+        }
+    }
+
+    /// Kills the members, until no new ones appear.
+    pub fn end(&mut self) {
+        let mut killed = std::collections::HashSet::new();
+        loop {
+            let members = self.members(&[]);
+            self.known.extend(members.iter().map(|member| ((member.id, member.born), 0)));
+            let new = members.iter().filter(|it| killed.insert((it.id, it.born))).collect_vec();
+            if new.is_empty() {
+                break;
+            }
+            for id in new.iter().filter_map(|member| Pid::from_raw(member.id)) {
+                // It may have ended by itself.
+                _ = kill_process(id, Signal::KILL);
+            }
+        }
+    }
+
+    /// The first process of a sandbox inherits its orphans, and must wait for them.
+    pub fn bury_orphans(&self) {
+        while self.has_all_others && wait(WaitOptions::empty()).is_ok() {}
+    }
+}
+
+fn ticks_per_second() -> u32 {
+    rustix::param::clock_ticks_per_second() as u32
+}
