@@ -142,6 +142,11 @@ pub fn is_compressed(path: impl AsRef<Path>) -> bool {
     Codec::of(path.as_ref()).is_some()
 }
 
+/// Whether it is named like `DATA.GZ`, which older Hadoop reads as plain text.
+pub fn has_suffix_in_capitals(path: &Path) -> bool {
+    Codec::of(path).is_some_and(|codec| path.extension() != Some(codec.suffix().as_ref()))
+}
+
 /// Whether a job must unpack the file itself, because Hadoop or a plain pipe may be unable to.
 pub fn needs_unpacking(path: &Path) -> bool {
     // A gzip member ends with its text's length, so four zeros there are almost surely padding.
@@ -151,6 +156,7 @@ pub fn needs_unpacking(path: &Path) -> bool {
         Some(end == [0; 4])
     };
     match Codec::of(path) {
+        _ if has_suffix_in_capitals(path) => true,
         Some(Codec::Gzip) => is_padded() == Some(true),
         codec => codec == Some(Codec::Zstd),
     }

@@ -15,7 +15,7 @@ mod bzip2_split;
 pub mod child;
 mod combiner;
 pub mod comparator;
-mod compression;
+pub mod compression;
 pub mod console;
 pub mod counters;
 pub mod cut;

@@ -58,17 +58,34 @@ fn unprotect(word: OsString) -> OsString {
 
 /// One line of the file that [`PER_FILE_VARIABLE`] names. `options` are protected words.
 pub fn per_file_line(file: &str, options: &str) -> String {
-    format!("{}\t{options}\n", split::path_of(file))
+    format!("{file}\t{options}\n")
+}
+
+/// Whether `name` may mean the file at `uri`, to which Hadoop has added a scheme, a host or a port.
+fn may_name(name: &str, uri: &str) -> bool {
+    let path = split::path_of(name);
+    let (place, rest) = (&name[..name.len() - path.len()], uri.strip_suffix(path));
+    let added = rest.and_then(|rest| rest.strip_prefix(place));
+    let has_host = !place.is_empty() && !place.ends_with([':', '/']);
+    split::path_of(uri) == path
+        && added.is_some_and(|added| !has_host || added.is_empty() || added.starts_with(':'))
+}
+
+/// The options in `list` under the name that says most of `uri`.
+fn options_of<'a>(list: &'a str, uri: &str) -> Option<&'a str> {
+    let lines = list.lines().filter_map(|line| line.rsplit_once('\t'));
+    let lines = lines.filter(|(name, _)| may_name(name, uri));
+    lines.max_by_key(|(name, _)| name.len()).map(|(_, options)| options)
 }
 
 /// The options that the driver settled for this mapper's file.
 pub(super) fn settled_for_this_file() -> Result<Vec<OsString>> {
-    let (Some(list), Some(file)) = (std::env::var_os(PER_FILE_VARIABLE), split::file()) else {
+    let (Some(list), Some(file)) = (std::env::var_os(PER_FILE_VARIABLE), split::uri()) else {
         return Ok(Vec::new());
     };
     let list = std::fs::read_to_string(list).context("reading the options of each input file")?;
-    let options = list.lines().find_map(|line| line.strip_prefix(&file)?.strip_prefix('\t'));
-    let options = options.with_context(|| format!("no layout was settled for {file}"))?;
+    let options =
+        options_of(&list, &file).with_context(|| format!("no layout was settled for {file}"))?;
     Ok(options.split_whitespace().map(OsString::from).collect())
 }
 
@@ -90,4 +107,22 @@ fn a_protected_option_is_one_plain_word_and_comes_back_whole() {
     let word = protect(option);
     assert!(word.bytes().all(|byte| byte.is_ascii_graphic() && !b"'\"$".contains(&byte)));
     assert_eq!(unprotect(word.into()), option);
+}
+
+#[test]
+fn files_with_one_path_are_told_apart_by_host() {
+    let names = ["/x", "hdfs://a/x", "hdfs://ab/x", "gs://a/x", "hdfs:///y", "/a/x"];
+    let list = names.map(|name| per_file_line(name, name)).concat();
+    for (uri, name) in [
+        ("hdfs://a/x", "hdfs://a/x"),
+        ("hdfs://a:8020/x", "hdfs://a/x"),
+        ("hdfs://ab/x", "hdfs://ab/x"),
+        ("hdfs://abc/x", "/x"),
+        ("file:/x", "/x"),
+        ("gs://a/x", "gs://a/x"),
+        ("hdfs://a:8020/y", "hdfs:///y"),
+    ] {
+        assert_eq!(options_of(&list, uri), Some(name));
+    }
+    assert_eq!(options_of(&list, "gs://a/y"), None);
 }

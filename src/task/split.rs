@@ -26,8 +26,11 @@ impl<'a> Split<'a> {
 }
 
 pub(super) fn file() -> Option<String> {
-    let uri = env::var("mapreduce_map_input_file").ok()?;
-    Some(path_of(&uri).to_owned())
+    Some(path_of(&uri()?).to_owned())
+}
+
+pub(super) fn uri() -> Option<String> {
+    env::var("mapreduce_map_input_file").ok()
 }
 
 /// A URI without its scheme and host.
@@ -65,7 +68,7 @@ fn lines_before(file: &str, start: u64) -> Option<u64> {
     if start == 0 {
         return Some(0);
     }
-    let is_local = env::var("mapreduce_map_input_file").ok()?.starts_with("file:");
+    let is_local = uri()?.starts_with("file:");
     if !is_local || file.to_lowercase().ends_with(".bz2") {
         return None;
     }

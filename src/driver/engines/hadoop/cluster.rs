@@ -15,6 +15,11 @@ use crate::task::split::path_of;
 /// No step can have this name.
 pub const INPUT_FOLDER: &str = "input";
 
+/// Where the folder is made unless the user names a place. A fresh HDFS lacks it.
+const USUAL_PARENT: &str = "/tmp";
+/// In the work folder: the home folder that served instead, where saved rounds must be sought.
+const HOME_FILE: &str = "_hadoop-home";
+
 /// Makes the folder, which lasts as long as the [`Cleanup`]. `None` if Hadoop's file system is
 /// this machine's own, where the `work` folder serves.
 pub fn make_folder(work: &Path, options: &JobOptions) -> Result<Option<(String, Cleanup)>> {
@@ -24,8 +29,28 @@ pub fn make_folder(work: &Path, options: &JobOptions) -> Result<Option<(String, 
             && inputs::is_plain_path(Path::new(&parent.replace(':', ""))),
         "--cluster-tmp takes an absolute path or a URI, without spaces or punctuation"
     );
-    let folder = format!("{parent}/{}-steps", work.file_name().unwrap_or_default().display());
     let fs = FileSystem::new(&options.properties);
+    let made = match fs::read_to_string(work.join(HOME_FILE)) {
+        Ok(home) => make_in(&home, work, &fs),
+        Err(_) => make_in(parent, work, &fs).or_else(|error| match parent {
+            USUAL_PARENT => make_at_home(work, &fs).map_err(|_| error),
+            _ => Err(error),
+        }),
+    };
+    let (folder, cleanup) =
+        made.context("making a work folder (--cluster-tmp names another place)")?;
+    if fs::remove_dir(path_of(&folder)).is_ok() {
+        cleanup.cancel();
+        return Ok(None);
+    }
+    if options.dry_run {
+        println!("{}", fs.line(&private(&["-mkdir", &folder]))?);
+    }
+    Ok(Some((folder, cleanup)))
+}
+
+fn make_in(parent: &str, work: &Path, fs: &FileSystem) -> Result<(String, Cleanup)> {
+    let folder = format!("{parent}/{}-steps", work.file_name().unwrap_or_default().display());
     let cleanup = fs.remove_later(&folder, Some(work))?;
     // Saved rounds have their folder already.
     let made = if is_worth_keeping(work) {
@@ -36,16 +61,18 @@ pub fn make_folder(work: &Path, options: &JobOptions) -> Result<Option<(String, 
     };
     if let Err(error) = made {
         cleanup.cancel();
-        return Err(error.context("making a work folder (--cluster-tmp names another place)"));
+        return Err(error);
     }
-    if fs::remove_dir(path_of(&folder)).is_ok() {
-        cleanup.cancel();
-        return Ok(None);
-    }
-    if options.dry_run {
-        println!("{}", fs.line(&private(&["-mkdir", &folder]))?);
-    }
-    Ok(Some((folder, cleanup)))
+    Ok((folder, cleanup))
+}
+
+/// We make no `/tmp`: it would be this user's alone, and every user needs it.
+fn make_at_home(work: &Path, fs: &FileSystem) -> Result<(String, Cleanup)> {
+    fs.run(&["-mkdir", "-p", "."])?;
+    let home = format!("/user/{}", fs.run(&["-stat", "%n", "."])?.trim());
+    let made = make_in(&home, work, fs)?;
+    fs::write(work.join(HOME_FILE), home)?;
+    Ok(made)
 }
 
 fn private<'a>(call: &[&'a str]) -> Vec<&'a str> {

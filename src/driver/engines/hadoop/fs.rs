@@ -15,6 +15,9 @@ use super::{installation, log};
 use crate::driver::interrupt::{self, Cleanup};
 use crate::driver::shell::quoted;
 
+/// A command line has a limit.
+pub const FILES_PER_CALL: usize = 1000;
+
 /// `hadoop fs` with the job's `-D` settings, which may hold a file system's credentials.
 #[derive(Clone, Debug)]
 pub struct FileSystem {
@@ -87,12 +90,13 @@ impl FileSystem {
         }
     }
 
-    /// What the call prints, as it comes. A failure is an error at the end, never a short file.
-    pub fn read(&self, arguments: &[&str]) -> Result<impl Read + Send + use<>> {
+    /// What the call prints, as it comes. A failure, or another length than `bytes`, is an error
+    /// at the end.
+    pub fn read(&self, arguments: &[&str], bytes: Option<u64>) -> Result<impl Read + Send + use<>> {
         let errors = tempfile::tempfile()?;
         let mut command = self.command(arguments)?;
         let child = command.stdout(Stdio::piped()).stderr(errors.try_clone()?).spawn();
-        Ok(Printed { child: child.context("starting hadoop")?, errors })
+        Ok(Printed { child: child.context("starting hadoop")?, errors, expected: bytes, so_far: 0 })
     }
 }
 
@@ -118,13 +122,22 @@ impl Listed {
 struct Printed {
     child: Child,
     errors: File,
+    expected: Option<u64>,
+    so_far: u64,
 }
 
 impl Read for Printed {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.child.stdout.as_mut().expect("piped").read(buffer)?;
+        self.so_far += count as u64;
         if count == 0 && !buffer.is_empty() {
             check(self.child.wait()?, &mut self.errors).map_err(io::Error::other)?;
+            if self.expected.is_some_and(|expected| expected != self.so_far) {
+                return Err(io::Error::other(
+                    "an input changed while it was being read, or `hadoop fs -cat` prints more \
+                     than the file",
+                ));
+            }
         }
         Ok(count)
     }

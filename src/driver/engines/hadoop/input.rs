@@ -10,16 +10,15 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::cluster::INPUT_FOLDER;
-use super::fs::{FileSystem, Listed, literal};
+use super::fs::{FILES_PER_CALL, FileSystem, Listed, literal};
 use crate::driver::inputs::{self, InputFile, RemoteFile};
 use crate::driver::plan::Plan;
-use crate::local;
+use crate::local::compression::{Codec, has_suffix_in_capitals};
 use crate::task::split::path_of;
 
 const STAGED_FILE: &str = "_hadoop-inputs.json";
 /// A smaller file is copied here and treated as a local one: a JVM to look at each would cost more.
 const SMALLEST_IN_PLACE: u64 = 1 << 20;
-const FILES_PER_CALL: usize = 1000;
 
 #[derive(Debug)]
 struct HadoopFile(FileSystem, Listed);
@@ -34,11 +33,16 @@ impl RemoteFile for HadoopFile {
     }
 
     fn open(&self) -> Result<Box<dyn Read + Send>> {
-        let path = Path::new(&self.1.path);
-        // `-text` would take any file that starts with `Obj` or `SEQ` for a binary format.
-        let call =
-            if local::is_compressed(path) || needs_hadoops_codec(path) { "-text" } else { "-cat" };
-        Ok(Box::new(self.0.read(&[call, &literal(&self.1.path)])?))
+        let (path, glob) = (Path::new(&self.1.path), literal(&self.1.path));
+        if needs_hadoops_codec(path) {
+            return Ok(Box::new(self.0.read(&["-text", &glob], None)?));
+        }
+        // `-text` takes `SEQ` and `Obj` for binary formats, and Hadoop 2's fails on some bzip2.
+        let stored = self.0.read(&["-cat", &glob], Some(self.1.bytes))?;
+        Ok(match Codec::of(path) {
+            Some(codec) => codec.decoder(stored),
+            None => Box::new(stored),
+        })
     }
 }
 
@@ -62,31 +66,27 @@ pub fn list(pattern: &str, properties: &[String]) -> Result<Vec<InputFile>> {
     Ok(visible.map(file).collect())
 }
 
-/// Copies the small remote files into `folder`, many to a call.
+/// Copies into `folder`, many to a call, the remote files that tasks should not read in place.
 pub fn fetch_small(files: &mut [InputFile], folder: &Path, properties: &[String]) -> Result<()> {
-    let is_small = |file: &InputFile| {
-        file.remote.as_ref().is_some_and(|remote| remote.bytes() < SMALLEST_IN_PLACE)
+    let is_wanted = |file: &InputFile| {
+        let is_small = |remote: &Arc<dyn RemoteFile>| remote.bytes() < SMALLEST_IN_PLACE;
+        file.remote.as_ref().is_some_and(|it| is_small(it) || has_suffix_in_capitals(&file.path))
             && !needs_hadoops_codec(&file.path)
     };
-    let mut small = files.iter_mut().enumerate().filter(|(_, file)| is_small(file)).collect_vec();
-    for batch in small.chunks_mut(FILES_PER_CALL) {
+    let mut wanted = files.iter_mut().enumerate().filter(|(_, file)| is_wanted(file)).collect_vec();
+    for batch in wanted.chunks_mut(FILES_PER_CALL) {
         let paths = batch.iter().map(|(_, file)| literal(&file.name)).collect_vec();
         let call = ["-cat"].into_iter().chain(paths.iter().map(String::as_str)).collect_vec();
-        let mut joined = FileSystem::new(properties).read(&call)?;
+        let total = batch.iter().map(|(_, file)| file.bytes()).sum::<Result<_>>()?;
+        let mut joined = FileSystem::new(properties).read(&call, Some(total))?;
         std::fs::create_dir_all(folder)?;
-        let mut is_as_listed = true;
         for (index, file) in batch {
             let bytes = file.bytes()?;
             file.path = folder.join(format!("copy-{}", inputs::plain_name(*index, &file.path)));
             file.remote = None;
-            let copied =
-                io::copy(&mut joined.by_ref().take(bytes), &mut File::create(&file.path)?)?;
-            is_as_listed &= copied == bytes;
+            io::copy(&mut joined.by_ref().take(bytes), &mut File::create(&file.path)?)?;
         }
-        ensure!(
-            is_as_listed && joined.read(&mut [0])? == 0,
-            "an input changed while it was being read"
-        );
+        io::copy(&mut joined, &mut io::sink())?;
     }
     Ok(())
 }

@@ -62,8 +62,9 @@ impl Log {
     /// Whether a job that gave no totals might give them in containers. Inside the master a task
     /// has one attempt, and the job can be over before the client has found the master.
     pub fn is_worth_another_run(&self) -> bool {
-        let tasks_had_attempts =
-            self.says("uber mode : false") && self.says("Job failed as tasks failed");
+        // A client that never found the master says "false" in any case.
+        let used_containers = self.says("uber mode : false") && !self.is_master_gone;
+        let tasks_had_attempts = used_containers && self.says("Job failed as tasks failed");
         let was_killed = self.says("state KILLED") || self.says(&format!("{MASTER_GONE}KILLED"));
         self.was_accepted() && !tasks_had_attempts && !was_killed
     }
@@ -94,7 +95,9 @@ pub fn progress(line: &str) -> Option<&str> {
 /// The end of a JVM's stderr, without its routine lines, stack traces and counters.
 pub fn complaints(log: &str) -> String {
     let is_routine = |line: &str| {
-        [" INFO ", " WARN ", "log4j:WARN ", "Picked up "].iter().any(|sign| line.contains(sign))
+        [" INFO ", " WARN ", "log4j:WARN ", "SLF4J: ", "Picked up "]
+            .iter()
+            .any(|sign| line.contains(sign))
     };
     let lines = log.lines().filter(|line| !line.starts_with('\t'));
     let lines = lines.filter(|line| !is_routine(line) || line.contains(" failed with state "));

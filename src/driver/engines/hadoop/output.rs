@@ -5,13 +5,17 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::fs::{FileSystem, literal, remove};
+use super::fs::{FILES_PER_CALL, FileSystem, literal, remove};
 use crate::driver::destination::{self, Destination, ResultShape};
 use crate::driver::inputs::InputFile;
 use crate::driver::interrupt;
 use crate::driver::options::JobOptions;
 use crate::driver::plan::{Plan, is_worth_keeping};
 use crate::task::split::path_of;
+
+/// The file systems that rename a folder in one step. An object store copies each file instead.
+const RENAMING_SCHEMES: [&str; 4] = ["hdfs:", "webhdfs:", "swebhdfs:", "file:"];
+const SUCCESS: &str = "_SUCCESS";
 
 pub struct RemoteFolder {
     fs: FileSystem,
@@ -71,21 +75,56 @@ impl RemoteFolder {
         Ok(true)
     }
 
+    fn can_rename(&self) -> bool {
+        RENAMING_SCHEMES.iter().any(|scheme| self.parent.starts_with(scheme))
+    }
+
+    /// Makes `target` hold the result. If that cannot be renamed, it lacks `_SUCCESS` as yet.
     fn bring(&self, step: &str, plan: &Plan, target: &str) -> Result<()> {
         let result = plan.output_of(step);
-        // Only a move within one file system works, and saved rounds must outlast a failure here.
-        if is_worth_keeping(&plan.work) || self.fs.run(&["-mv", &result, target]).is_err() {
-            self.fs.run(&["-cp", &result, target])?;
-        }
         // What the driver added after the last step is only on this machine.
         let notes = plan.work.join(step).join("_mrp*");
         let notes: Vec<_> = glob::glob(&notes.to_string_lossy())?
             .map_ok(|note| note.display().to_string())
             .try_collect()?;
-        if plan.remote_folder.is_some() && !notes.is_empty() {
-            let notes = notes.iter().map(String::as_str);
-            self.fs.run(&["-put"].into_iter().chain(notes).chain([target]).collect_vec())?;
+        if !self.can_rename() {
+            let names = self.fs.run(&["-stat", "%n", &format!("{result}/*")])?;
+            let names = names.lines().filter(|name| *name != SUCCESS);
+            self.copy("-cp", names.map(|name| literal(&format!("{result}/{name}"))), target)?;
+        // Only a move within one file system works, and saved rounds must outlast a failure here.
+        } else if is_worth_keeping(&plan.work) || self.fs.run(&["-mv", &result, target]).is_err() {
+            self.fs.run(&["-cp", &result, target])?;
         }
+        self.copy("-put", notes.into_iter().filter(|_| plan.remote_folder.is_some()), target)
+    }
+
+    fn copy(&self, how: &str, files: impl Iterator<Item = String>, target: &str) -> Result<()> {
+        for batch in files.collect_vec().chunks(FILES_PER_CALL) {
+            // Without `-d` each file is written under another name first.
+            let call = [how, "-d"].into_iter().chain(batch.iter().map(String::as_str));
+            self.fs.run(&call.chain([target]).collect_vec())?;
+        }
+        Ok(())
+    }
+
+    /// Where a folder appears file by file, `_SUCCESS` comes last and goes first.
+    fn mark(&self, call: &[&str]) -> Result<()> {
+        if !self.can_rename() {
+            self.fs.run_shielded(&[call, &[&format!("{}/{SUCCESS}", self.uri())]].concat())?;
+        }
+        Ok(())
+    }
+
+    /// Copies the result straight to its place, since a move from beside it would be a second copy.
+    fn fill(&self, step: &str, plan: &Plan) -> Result<()> {
+        let uri = self.uri();
+        self.fs.run(&["-mkdir", "-p", &self.parent])?;
+        // This fails if the name has been taken meanwhile.
+        self.fs.run(&["-mkdir", &uri])?;
+        let cleanup = self.fs.remove_later(&uri, None)?;
+        self.bring(step, plan, &uri)?;
+        self.mark(&["-touchz"])?;
+        cleanup.cancel();
         Ok(())
     }
 }
@@ -105,28 +144,38 @@ impl Destination for RemoteFolder {
 
     /// Brings the result beside its place, then renames it there.
     fn deliver(&self, step: &str, plan: &Plan, _: &ResultShape) -> Result<()> {
+        let replaces = || Ok::<_, anyhow::Error>(self.overwrite && self.holds_earlier_result()?);
+        if !self.can_rename() && !replaces()? {
+            return self.fill(step, plan);
+        }
         let unique = plan.work.file_name().unwrap_or_default().display();
         let beside = format!("{}.{unique}", self.parent);
         let (new, old) = (format!("{beside}/{}", self.name), format!("{beside}/{}.old", self.name));
         let cleanup = self.fs.remove_later(&beside, None)?;
-        self.fs.run(&["-mkdir", "-p", &beside])?;
+        self.fs.run(&["-mkdir", "-p", if self.can_rename() { &beside } else { &new }])?;
         self.bring(step, plan, &new)?;
 
-        // Unlike a move to its full name, a move into the parent fails if that name is taken.
-        let install = ["-mv", &new, &self.parent];
-        if !(self.overwrite && self.holds_earlier_result()?) {
-            return self.fs.run(&install).map(drop);
-        }
+        let replaces = replaces()?;
         let mut is_stranded = false;
         let swapped = interrupt::uninterrupted(|| {
-            self.fs.run_shielded(&["-mv", &self.uri(), &old])?;
-            self.fs.run_shielded(&install).map(drop).inspect_err(|_| {
-                is_stranded = self.fs.run_shielded(&["-mv", &old, &self.uri()]).is_err();
-            })
+            if replaces {
+                self.mark(&["-rm", "-f", "-skipTrash"])?;
+                // A move that copies may fail half way, with some of the files in `old` alone.
+                is_stranded = !self.can_rename();
+                self.fs.run_shielded(&["-mv", &self.uri(), &old])?;
+            }
+            // Unlike a move to its full name, a move into the parent fails if that name is taken.
+            self.fs.run_shielded(&["-mv", &new, &self.parent]).inspect_err(|_| {
+                if replaces && self.can_rename() {
+                    is_stranded = self.fs.run_shielded(&["-mv", &old, &self.uri()]).is_err();
+                }
+            })?;
+            self.mark(&["-touchz"]).inspect(|_| is_stranded = false)
         });
         if is_stranded {
             cleanup.cancel();
-            return swapped.with_context(|| format!("the earlier result is now {old}"));
+            return swapped
+                .with_context(|| format!("what is missing of the earlier result is in {old}"));
         }
         swapped
     }
