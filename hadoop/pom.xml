@@ -1,15 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The Apache jars behind with-hadoop.sh. Nothing is compiled from this file. -->
+<!-- The Apache jars behind with-hadoop.sh. Nothing is compiled; install.sh sets hadoop.version. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>mapreduce-patterns</groupId>
   <artifactId>hadoop-jars</artifactId>
   <version>1</version>
   <packaging>pom</packaging>
-
-  <properties>
-    <hadoop.version>3.4.2</hadoop.version>
-  </properties>
 
   <dependencies>
     <!-- Clients and local mode. -->
@@ -33,7 +29,7 @@
       <artifactId>hadoop-mapreduce-client-jobclient</artifactId>
       <version>${hadoop.version}</version>
     </dependency>
-    <!-- The one-node cluster. -->
+    <!-- The cluster. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-hdfs</artifactId>

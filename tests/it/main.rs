@@ -21,6 +21,7 @@ mod index;
 mod labels;
 mod many_keys;
 mod mean;
+mod other_hadoops;
 mod quotations;
 mod rounds;
 mod scripts;

@@ -1,5 +1,5 @@
 <?xml version="1.0"?>
 <configuration>
   <!-- with-hadoop.sh makes this private folder, and removes it afterwards. -->
-  <property><name>hadoop.tmp.dir</name><value>${env.MRP_HADOOP_TMP:-/tmp}/hadoop-${user.name}</value></property>
+  <property><name>hadoop.tmp.dir</name><value>${mrp.hadoop.tmp}/hadoop-${user.name}</value></property>
 </configuration>

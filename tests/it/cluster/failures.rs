@@ -1,12 +1,11 @@
 //! Tasks that fail, tasks that are killed, and Ctrl-C.
 
-use std::path::Path;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use super::{graph, on_yarn, write_program};
+use super::{PAGERANK, on_yarn, sabotage_pagerank, shared_folder, write_program};
 
 const ONE_ATTEMPT: &str = "-D mapreduce.map.maxattempts=1 -D mapreduce.job.ubertask.enable=false";
 
@@ -50,7 +49,8 @@ fn a_build_for_another_processor_is_explained() {
 #[ignore = "needs with-hadoop.sh --yarn"]
 fn ctrl_c_kills_the_application() {
     let sandbox = on_yarn();
-    let started = sandbox.path("started");
+    let shared = shared_folder();
+    let started = shared.path().join("started");
     let program = format!("#!/bin/sh\necho $mapreduce_job_id >{}\nsleep 600\n", started.display());
     write_program(&sandbox, "slow", program);
     sandbox.write("in", "a\n");
@@ -78,29 +78,54 @@ fn ctrl_c_kills_the_application() {
 #[ignore = "needs with-hadoop.sh --yarn"]
 fn killing_tasks_in_a_pagerank_round_changes_no_digit() {
     let sandbox = on_yarn();
-    let built = Path::new(env!("CARGO_BIN_EXE_mrp")).parent().unwrap().display();
-    sandbox.run(&format!(
-        "mkdir bin; ln -s '{built}'/*_map '{built}'/*_reduce bin; rm bin/pagerank_{{map,reduce}}"
-    ));
-    // Once the round has begun, each is killed once, when it has had its input but not its end. The
-    // mapper dies inside the master, and the reducer in a container of the run that follows.
-    let killed = sandbox.path("killed").display().to_string();
-    for program in ["pagerank_map", "pagerank_reduce"] {
-        let script = format!(
-            r#"#!/bin/bash
-            if [[ $mapreduce_output_fileoutputformat_outputdir = */round-1 ]] &&
-                mkdir {killed}-{program} 2>/dev/null; then
-              exec < <(cat; sleep 0.5; kill -KILL $$)
-            fi
-            exec '{built}/{program}' "$@""#
-        );
-        write_program(&sandbox, &format!("bin/{program}"), script);
-    }
-    sandbox.write("in", graph());
-    let job = "mrp pagerank in --method one-pass --format edges --iterations 2";
-    let ranks = sandbox.run(&format!("{job} --engine hadoop --node-bin bin"));
-    assert_eq!(ranks, sandbox.run(job));
-    assert_eq!(sandbox.run("echo killed-*"), "killed-pagerank_map killed-pagerank_reduce\n");
+    // Each is killed once, when it has had its input but not its end. The mapper dies inside the
+    // master, and the reducer in a container of the run that follows.
+    let die =
+        "mkdir $shared/killed-$program 2>/dev/null && exec < <(cat; sleep 0.5; kill -KILL $$)";
+    let shared = sabotage_pagerank(&sandbox, die);
+    let ranks = sandbox.run(&format!("{PAGERANK} --engine hadoop --node-bin bin"));
+    assert_eq!(ranks, sandbox.run(PAGERANK));
+    let killed = sandbox.run(&format!("cd {}; echo killed-*", shared.path().display()));
+    assert_eq!(killed, "killed-pagerank_map killed-pagerank_reduce\n");
+}
+
+#[test]
+#[ignore = "needs with-hadoop.sh --yarn"]
+fn a_job_needs_no_history_server() {
+    let sandbox = on_yarn();
+    // As if each job inside the master were over before the client had found the master.
+    let late = r#"#!/bin/bash
+        if [[ $1 = jar && $* != *ubertask.enable=false* ]]; then
+          set -- jar "$2" -D mapreduce.job.am-access-disabled=true "${@:3}"
+        fi
+        exec "$HADOOP_HOME/bin/hadoop" "$@""#;
+    write_program(&sandbox, "late/hadoop", late);
+    sandbox.write("in", b"good\ncaf\xe9\n");
+    let job = "PATH=$PWD/late:$PATH mrp wordcount in --engine hadoop \
+               -D mapreduce.jobhistory.address=master:10021";
+
+    let said = sandbox.error(job);
+    assert!(said.contains("wc_map: in, line 2: not UTF-8"), "{said}");
+    assert!(!said.contains("killing") && !said.contains("still be running"), "{said}");
+
+    assert_eq!(sandbox.run(&format!("{job} --encoding latin1 2>said")), "café\t1\ngood\t1\n");
+    sandbox.run("grep 'running it again' said");
+}
+
+#[test]
+#[ignore = "needs with-hadoop.sh --yarn"]
+fn a_slow_task_that_skips_a_record_fits_the_default_virtual_memory() {
+    let sandbox = on_yarn();
+    // YARN looks every three seconds, and forgives a process that it sees for the first time.
+    write_program(&sandbox, "slow", "#!/bin/sh\nsleep 7\nexec ./wc_map\n");
+    let files = format!("slow,{}", env!("CARGO_BIN_EXE_wc_map"));
+    let step =
+        format!("step -input input -output out -files {files} -mapper slow -numReduceTasks 0");
+    sandbox.write("job.sh", step + "\nresult out\n");
+    sandbox.write("in", b"good\ncaf\xe9\n");
+    let job = format!("mrp run job.sh in --engine hadoop --skip-bad-records {ONE_ATTEMPT} 2>said");
+    assert_eq!(sandbox.run(&job), "good\t1\n");
+    sandbox.run("grep 'in, line 2: skipped the record' said");
 }
 
 #[test]

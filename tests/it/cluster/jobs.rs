@@ -1,10 +1,11 @@
-//! Every job gives the same lines on YARN, with several maps and reducers, as on the local engine.
+//! Every job gives the same lines on Hadoop, with several maps and reducers, as on the local engine.
+//! These tests run in local mode as well, which is how another version of Hadoop is tried.
 
-use super::{graph, on_yarn, text};
-use crate::support::sorted;
+use super::{graph, text};
+use crate::support::{Sandbox, sorted};
 
 fn check(job: &str, input: &str) {
-    let sandbox = on_yarn();
+    let sandbox = Sandbox::new();
     sandbox.write("in", input);
     let expected = sandbox.run(&format!("mrp {job} in"));
     assert!(expected.lines().count() > 2, "{expected}");
@@ -27,7 +28,7 @@ fn documents() -> String {
 macro_rules! same_as_local {
     ($($name:ident: $job:expr, $input:expr;)*) => {$(
         #[test]
-        #[ignore = "needs with-hadoop.sh --yarn"]
+        #[ignore = "needs with-hadoop.sh"]
         fn $name() {
             check($job, &$input);
         }
@@ -39,6 +40,7 @@ same_as_local! {
     mean: "mean --key sensor --value value --combiner", readings();
     secondary_sort: "secondary-sort --key sensor --time time --value value", readings();
     count: "count --by sensor,value --combiner", readings();
+    distinct: "distinct", readings();
     top_rows: "sort --by time:desc --top 2 --per sensor", readings();
     replicated_join: "join in --on time=value --how anti", readings();
     cooccur: "cooccur --combiner", text(99, 40);
