@@ -3,6 +3,8 @@
 //! To write a mapper or a reducer of your own, start at [`task`].
 
 #![deny(unsafe_code)]
+// `eprintln!` panics if stderr is full or closed, unlike `system::say`.
+#![deny(clippy::print_stderr)]
 
 pub mod graph;
 pub mod input;
@@ -30,3 +32,4 @@ mod classroom;
 mod driver;
 mod local;
 mod sort;
+mod system;

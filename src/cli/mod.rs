@@ -88,13 +88,16 @@ fn command_of(entries: impl Iterator<Item = &'static MrpCommand>) -> Command {
 
 /// The whole of `mrp`'s `main`.
 pub fn main() -> ExitCode {
+    let _ = tempfile::env::override_temp_dir(&crate::system::temp_folder());
     // A script calls `mrp` several times a round, so only the command that it names is defined.
     let first = std::env::args_os().nth(1).unwrap_or_default();
     let named = entries().find(|entry| first == entry.name);
     let matches = named.map_or_else(command, |it| command_of([it].into_iter())).get_matches();
     let (name, matches) = matches.subcommand().expect("clap requires a command");
     let entry = entries().find(|entry| entry.name == name).expect("clap knows only these");
-    let Err(error) = (entry.run)(matches) else {
+    let ended = (entry.run)(matches);
+    crate::driver::dismiss_guardian();
+    let Err(error) = ended else {
         return ExitCode::SUCCESS;
     };
     if let Some(ScriptFailed(status)) = error.downcast_ref() {

@@ -21,14 +21,16 @@ Generic options, which must come first:
   -archives A#NAME      The same, unpacked
 
 Options:
-  -input PATH...        Files, folders or globs; .gz, .bz2, .zst and .deflate are decompressed
+  -input PATH...        Files, folders, globs or -; .gz, .bz2, .zst and .deflate are decompressed
   -output DIR           The folder to make for part-00000... and _SUCCESS
   -mapper COMMAND       Split into words at spaces and quotes, with no shell
   -combiner COMMAND     Run on each map's sorted output
   -reducer COMMAND      Or `aggregate`, or NONE for a map-only job [default: identity]
   -numReduceTasks N     [default: 1]
   -partitioner CLASS    org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner
-  -inputformat CLASS    TextInputFormat, KeyValueTextInputFormat or NLineInputFormat
+  -inputformat CLASS    Of org.apache.hadoop.mapred: TextInputFormat, KeyValueTextInputFormat,
+                        lib.NLineInputFormat or lib.CombineTextInputFormat
+  -inputreader READER   StreamXmlRecordReader,begin=MARK,end=MARK
   -cmdenv NAME=VALUE    Set a variable for the tasks
   -file PATH            Like -files
   -lazyOutput           Make no empty part files

@@ -160,7 +160,7 @@ impl Stripe {
     /// Moves the entries, which are in order, into a run of the external sorter.
     #[cold]
     fn spill(&mut self) -> io::Result<()> {
-        let new_store = || Store::new(MEMORY_BYTES, 1, std::env::temp_dir(), Ties::Arrival);
+        let new_store = || Store::new(MEMORY_BYTES, 1, crate::system::temp_folder(), Ties::Arrival);
         let (store, runs) = self.spilled.get_or_insert_with(|| (new_store(), Vec::new()));
         let mut run = store.writer(0);
         for entry in self.entries.drain(..) {

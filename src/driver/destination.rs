@@ -19,6 +19,8 @@ pub struct ResultShape {
     pub columns: Vec<String>,
     /// Whether its parts follow each other, and are not merged by their first field.
     pub is_concatenated: bool,
+    /// Whether they were sorted by a key that goes on after the first field.
+    pub(super) has_wide_keys: bool,
     /// Whether `␉` and `␊` in it stand for a TAB and a line break.
     pub(super) has_symbols: bool,
 }
@@ -47,7 +49,7 @@ pub struct StandardOutput;
 
 impl Destination for StandardOutput {
     fn deliver(&self, step: &str, plan: &Plan, shape: &ResultShape) -> Result<()> {
-        merge::to_stdout(&parts(&plan.work.join(step))?, shape.is_concatenated)
+        merge::to_stdout(&parts(&plan.work.join(step))?, shape)
     }
 
     fn command(&self, step: &str, plan: &Plan) -> Result<String> {

@@ -36,12 +36,14 @@ pub struct InputFile {
     pub argument: usize,
     pub(super) remote: Option<Arc<dyn RemoteFile>>,
     pub(super) mapper_options: String,
+    pub(super) may_be_joined: bool,
 }
 
 impl InputFile {
     /// The file at `path`, called `name` in messages.
     pub fn new(name: impl Into<String>, path: PathBuf) -> Self {
-        Self { name: name.into(), path, argument: 0, remote: None, mapper_options: String::new() }
+        let (argument, remote, mapper_options, may_be_joined) = Default::default();
+        Self { name: name.into(), path, argument, remote, mapper_options, may_be_joined }
     }
 
     /// Whether it lies on a cluster, where each reading of it starts a JVM.
@@ -81,6 +83,10 @@ impl InputFile {
             }
         }
         Ok(head)
+    }
+
+    pub(super) fn is_plain_text(&self) -> bool {
+        ["", "--separator=none"].contains(&self.mapper_options.as_str())
     }
 
     /// Its present state, if it is a file on this machine that could change.

@@ -1,24 +1,26 @@
 //! Leaving no child and no temporary folder behind, however a job ends.
 
-use std::io::{self, IsTerminal};
+use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::plan::is_worth_keeping;
-use crate::local;
+use super::inputs::is_plain_path;
+use super::plan::{WORTH_KEEPING_FILE, is_worth_keeping};
+use crate::local::{self, guardian::Guardian};
 
 static STATE: Mutex<Leftovers> = Mutex::new(Leftovers {
     folders: Vec::new(),
     elsewhere: Vec::new(),
-    is_watched: false,
+    guardian: None,
     script: None,
     signal: None,
 });
@@ -27,15 +29,25 @@ struct Leftovers {
     folders: Vec<PathBuf>,
     /// What is left to do for each [`Cleanup`].
     elsewhere: Vec<Option<Removal>>,
-    is_watched: bool,
+    /// Only the process that watches for signals has one.
+    guardian: Option<Guardian>,
     script: Option<Pid>,
     signal: Option<i32>,
 }
 
 impl Leftovers {
+    /// A hidden folder stands beside an output, and may hold the only copy of the earlier result.
+    fn tell_guardian(&self) {
+        let Some(guardian) = &self.guardian else { return };
+        let folders = self.folders.iter().filter(|folder| !local::is_hidden(folder));
+        guardian
+            .set_folders(folders.flat_map(|folder| [folder.clone(), real_folder(folder)]).dedup());
+    }
+
     fn exit(&mut self, signal: i32) -> ! {
         self.elsewhere.drain(..).flatten().for_each(Removal::run);
         self.folders.iter().for_each(|folder| remove(folder));
+        self.guardian = None;
         let name = signal_hook::low_level::signal_name(signal).unwrap_or("a signal");
         crate::task::warn(format_args!("stopped by {name}; the job has no result"));
         std::process::exit(128 + signal)
@@ -46,7 +58,16 @@ fn state() -> MutexGuard<'static, Leftovers> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn remove(folder: &Path) {
+/// The folder itself, if it goes by [`TempFolder::with_plain_path`].
+fn real_folder(folder: &Path) -> PathBuf {
+    folder.read_link().unwrap_or_else(|_| folder.to_owned())
+}
+
+fn remove(path: &Path) {
+    let folder = &real_folder(path);
+    if folder != path {
+        let _ = std::fs::remove_file(path);
+    }
     if is_worth_keeping(folder) {
         return crate::task::warn(format_args!(
             "the finished rounds are saved in {}; add --resume to go on from them, or delete it",
@@ -59,11 +80,10 @@ fn remove(folder: &Path) {
 
 /// From now on, a signal stops the script, waits for it, and removes the temporary folders.
 pub fn watch() -> Result<()> {
-    // Under `nohup` stderr is no terminal, and a hang-up must stay ignored.
-    let hang_up = (io::stderr().is_terminal() || local::hangup_would_kill()).then_some(SIGHUP);
+    let hang_up = local::hangup_would_kill().then_some(SIGHUP);
     let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hang_up))?;
-    state().is_watched = true;
-    std::thread::spawn(move || {
+    state().guardian = Some(Guardian::of_script(WORTH_KEEPING_FILE)?);
+    crate::system::spawn(move || {
         for signal in signals.forever() {
             let mut state = state();
             let Some(script) = state.script else { state.exit(signal) };
@@ -74,8 +94,13 @@ pub fn watch() -> Result<()> {
                 if signal == SIGINT { Signal::INT } else { Signal::TERM },
             );
         }
-    });
+    })?;
     Ok(())
+}
+
+/// Call it at the end of the process, when every [`TempFolder`] is gone.
+pub fn dismiss_guardian() {
+    state().guardian = None;
 }
 
 /// Runs a script in a process group of its own, so that a signal reaches all that it started.
@@ -84,18 +109,20 @@ pub fn run_in_own_group(script: &mut Command) -> io::Result<ExitStatus> {
         let mut state = state();
         let child = script.process_group(0).spawn()?;
         state.script = Some(Pid::from_child(&child));
+        state.guardian.iter().for_each(|guardian| guardian.set_groups(state.script));
         child
     };
     let status = child.wait();
     let mut state = state();
     state.script = None;
+    state.guardian.iter().for_each(|guardian| guardian.set_groups(None));
     state.signal.map_or(status, |signal| state.exit(signal))
 }
 
 /// Runs a command so that a signal stops it too: in the driver by way of [`watch`], and in a step
 /// because it is in the script's group.
 pub fn run_to_end(command: &mut Command) -> io::Result<ExitStatus> {
-    let is_watched = state().is_watched;
+    let is_watched = state().guardian.is_some();
     if is_watched { run_in_own_group(command) } else { command.status() }
 }
 
@@ -168,13 +195,34 @@ impl TempFolder {
         let path =
             folder.with_context(|| format!("making a folder in {}", parent.display()))?.keep();
         state.folders.push(path.clone());
+        state.tell_guardian();
         Ok(Self(path))
     }
 
     /// Takes charge of one that an earlier run has kept.
     pub fn adopt(path: PathBuf) -> Self {
-        state().folders.push(path.clone());
+        let mut state = state();
+        state.folders.push(path.clone());
+        state.tell_guardian();
         Self(path)
+    }
+
+    /// Hadoop misreads a path with spaces, commas or accents, so such a folder goes by a link.
+    pub fn with_plain_path(self) -> Result<Self> {
+        if is_plain_path(&self.0) {
+            return Ok(self);
+        }
+        let link = Path::new("/tmp").join(self.0.file_name().unwrap_or_default());
+        // A run that was killed has left its link, and the name is no secret by now.
+        let _ = std::fs::remove_file(&link);
+        ensure!(
+            is_plain_path(&link) && std::os::unix::fs::symlink(&self.0, &link).is_ok(),
+            "Hadoop would misread the temporary folder {}, and /tmp takes no link to it; set \
+             TMPDIR to a plainer path",
+            self.0.display()
+        );
+        self.keep();
+        Ok(Self::adopt(link))
     }
 
     pub fn path(&self) -> &Path {
@@ -182,7 +230,9 @@ impl TempFolder {
     }
 
     pub fn keep(&self) {
-        state().folders.retain(|folder| *folder != self.0);
+        let mut state = state();
+        state.folders.retain(|folder| *folder != self.0);
+        state.tell_guardian();
     }
 }
 
@@ -190,6 +240,7 @@ impl Drop for TempFolder {
     fn drop(&mut self) {
         if state().folders.contains(&self.0) {
             remove(&self.0);
+            self.keep();
         }
     }
 }

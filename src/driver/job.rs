@@ -1,6 +1,5 @@
 //! A job from its options to its result.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -11,7 +10,7 @@ use super::destination::{Destination, Folder, StandardOutput};
 use super::inputs::{self, InputFile};
 use super::interrupt::{self, TempFolder};
 use super::options::JobOptions;
-use super::plan::{self, HALT_FILE, Halt, PREPARED_FOLDER, Plan, STAMPS_FILE};
+use super::plan::{self, HALT_FILE, Halt, PREPARED_FOLDER, Plan, STAMPS_FILE, StepReport};
 use super::result_file::ResultFile;
 use super::resume::{self, RoundOptions, Rounds};
 use super::run::Run;
@@ -19,6 +18,8 @@ use super::script::{Script, ScriptFailed};
 use super::variables::{Variable, Variables};
 use super::{engines, progress};
 use crate::local::Stamp;
+use crate::local::arguments::Arguments;
+use crate::system::say;
 use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER, is_closed_pipe, warn};
 
 /// A job's own options, and what the driver does for it before and after its script.
@@ -111,7 +112,10 @@ pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches)
     if plan.dry_run {
         plan.print(&result, &destination.command(&result, &plan)?)?;
         if prepared.exists() {
-            eprintln!("These commands read files in {}; delete it when done.", plan.work.display());
+            say(format_args!(
+                "These commands read files in {}; delete it when done.",
+                plan.work.display()
+            ));
             run.work.keep();
         }
         return Ok(());
@@ -129,14 +133,20 @@ pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches)
         reports.iter().filter_map(|step| step.counters.get(COUNTER_GROUP, SKIPPED_COUNTER));
     // Only steps that read the job's input skip records, and each skips the same ones.
     if let Some(skipped @ 1..) = skipped.max() {
-        eprintln!("{SKIPPED_COUNTER}: {skipped}");
+        say(format_args!("{SKIPPED_COUNTER}: {skipped}"));
     }
+    run.result.has_wide_keys = plan.report(&result).map_or(Ok(false), has_wide_keys)?;
     let delivered = destination.deliver(&result, &plan, &run.result);
     // A reader that stops early, as `head` does, has all that it wants.
     if delivered.as_ref().err().is_none_or(is_closed_pipe) {
         resume::finish(&plan.work)?;
     }
     delivered
+}
+
+fn has_wide_keys(step: StepReport) -> Result<bool> {
+    let properties = Arguments::parse_in_any_order(&step.flags)?.properties();
+    Ok(properties.number::<i32>("stream.num.map.output.key.fields")? > Some(1))
 }
 
 /// Checks where the result goes, and leaves `--output` set only if that is a folder.
@@ -168,11 +178,9 @@ fn run_script(
 ) -> Result<(Plan, String)> {
     let script = job.script();
     loop {
-        let plan = run.plan(&script, remote_folder.clone())?;
+        let (plan, in_place) = run.plan(&script, remote_folder.clone())?;
         // What was copied or uploaded is checked now, and the rest after each step that reads it.
         stamps.iter().try_for_each(Stamp::check)?;
-        let in_place: HashSet<_> =
-            run.inputs.iter().map(|file| &file.path).filter(|_| remote_folder.is_none()).collect();
         plan.write(
             STAMPS_FILE,
             &stamps.iter().filter(|stamp| in_place.contains(&stamp.path())).collect_vec(),
@@ -209,14 +217,10 @@ fn run_script(
 }
 
 fn work_folder(resumed: Option<&mut Rounds>) -> Result<TempFolder> {
-    let parent = std::path::absolute(std::env::temp_dir())?;
-    ensure!(
-        inputs::is_plain_path(&parent),
-        "Hadoop would misread the temporary folder {}; set TMPDIR to a plainer path",
-        parent.display()
-    );
-    match resumed.map_or(Ok(None), |rounds| rounds.take_saved(&parent))? {
-        Some(saved) => Ok(TempFolder::adopt(saved)),
-        None => TempFolder::create(&parent, "mrp-"),
-    }
+    let parent = crate::system::temp_folder();
+    let folder = match resumed.map_or(Ok(None), |rounds| rounds.take_saved(&parent))? {
+        Some(saved) => TempFolder::adopt(saved),
+        None => TempFolder::create(&parent, "mrp-")?,
+    };
+    folder.with_plain_path()
 }

@@ -9,19 +9,20 @@ use std::sync::mpsc;
 
 use anyhow::{Context, Result};
 
+use super::destination::ResultShape;
 use crate::bytes::scan::LANES;
 use crate::sort::{Merge, Prefix, Source};
 use crate::task::{Input, Text};
 
 const BLOCK_LEN: usize = 256 << 10;
 
-pub fn to_stdout(parts: &[PathBuf], is_concatenated: bool) -> Result<()> {
+pub fn to_stdout(parts: &[PathBuf], shape: &ResultShape) -> Result<()> {
     let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let written = match is_concatenated || parts.len() == 1 {
+    let written = match shape.is_concatenated || parts.len() == 1 {
         true => parts
             .iter()
             .try_for_each(|part| io::copy(&mut File::open(part)?, &mut stdout).map(drop)),
-        false => merge(parts, stdout),
+        false => merge(parts, shape.has_wide_keys, stdout),
     };
     written.context("writing the result")
 }
@@ -29,11 +30,11 @@ pub fn to_stdout(parts: &[PathBuf], is_concatenated: bool) -> Result<()> {
 /// Hands `take` all the lines, many at a time.
 pub fn each_block(
     parts: &[PathBuf],
-    is_concatenated: bool,
+    shape: &ResultShape,
     mut take: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
-    if !is_concatenated {
-        return merge_into_blocks(parts, |block| take(block));
+    if !shape.is_concatenated {
+        return merge_into_blocks(parts, shape.has_wide_keys, |block| take(block));
     }
     for part in parts {
         let mut lines = Input::verbatim(File::open(part)?);
@@ -45,16 +46,16 @@ pub fn each_block(
 }
 
 /// Another thread does the writing, which takes about as long as the merging.
-fn merge(paths: &[PathBuf], mut out: impl Write + Send) -> io::Result<()> {
+fn merge(paths: &[PathBuf], with_tab: bool, mut out: impl Write + Send) -> io::Result<()> {
     let (full, to_write) = mpsc::sync_channel::<Vec<u8>>(4);
     let (written, empty) = mpsc::channel();
     std::thread::scope(|scope| {
-        let writer = scope.spawn(move || {
+        let writer = crate::system::spawn_in(scope, move || {
             to_write
                 .iter()
                 .try_for_each(|block| out.write_all(&block).map(|()| _ = written.send(block)))
-        });
-        let merged = merge_into_blocks(paths, move |block| {
+        })?;
+        let merged = merge_into_blocks(paths, with_tab, move |block| {
             full.send(std::mem::replace(block, empty.try_recv().unwrap_or_default()))
                 .map_err(io::Error::other)
         });
@@ -64,12 +65,14 @@ fn merge(paths: &[PathBuf], mut out: impl Write + Send) -> io::Result<()> {
 
 fn merge_into_blocks(
     paths: &[PathBuf],
+    with_tab: bool,
     mut send: impl FnMut(&mut Vec<u8>) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut parts = Vec::new();
     for path in paths {
         let lines = Input::verbatim(Reopened { path: path.clone(), offset: 0 });
-        let mut part = PartLines { lines, next: 0, key_len: 0, prefix: Prefix::new(0, 0) };
+        let mut part =
+            PartLines { lines, with_tab, next: 0, key_len: 0, prefix: Prefix::new(0, 0) };
         if part.skip_to(0)? {
             parts.push(part);
         }
@@ -93,6 +96,8 @@ fn merge_into_blocks(
 
 struct PartLines {
     lines: Input,
+    /// Whether the TAB after the first field took part in the sort. It follows a few control bytes.
+    with_tab: bool,
     next: usize,
     /// The length of the next line's first field.
     key_len: usize,
@@ -128,7 +133,7 @@ impl PartLines {
     #[inline(always)]
     fn key_of(&self, index: usize) -> Text<'_> {
         let line = self.lines.line(index);
-        line.slice(0..line.position(b'\t').unwrap_or(line.len()))
+        line.slice(0..line.position(b'\t').map_or(line.len(), |at| at + usize::from(self.with_tab)))
     }
 
     /// The end of the block's lines with the next key, found by doubling and then halving a stride.
@@ -179,7 +184,7 @@ fn merges_as_a_stable_sort_on_the_first_field_does() {
     }
     all.sort_by(|a, b| a.0.cmp(&b.0));
     let mut merged = Vec::new();
-    merge(&paths, &mut merged).unwrap();
+    merge(&paths, false, &mut merged).unwrap();
     assert!(merged == text_of(&all).as_bytes());
 
     fn text_of(records: &[(String, u32)]) -> String {

@@ -22,10 +22,12 @@ mod resume;
 mod run;
 mod script;
 mod shell;
+mod small_files;
 mod step;
 mod variables;
 
 pub use inputs::{InputFile, is_uri, list_inputs};
+pub use interrupt::dismiss_guardian;
 pub use job::{Job, Refusal, run};
 pub use options::{EngineName, JobOptions};
 pub use plan::{Plan, StepReport};
@@ -33,4 +35,5 @@ pub use resume::RoundOptions;
 pub use run::Run;
 pub use script::{SCRIPT_VARIABLE, Script, ScriptFailed};
 pub use shell::{on_path, own_executable};
+pub use small_files::{MANY_FILES, SMALL_FILE_BYTES};
 pub use variables::{Variable, given_words, lecture_method, options_of};

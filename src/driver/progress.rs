@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::plan::{Plan, StepReport};
 use crate::local::counters::{FRAMEWORK, is_hadoops};
+use crate::system::say;
 use crate::task::COUNTER_GROUP;
 
 const PROGRESS_FILE: &str = "_progress.json";
@@ -38,7 +39,7 @@ pub fn show(report: &StepReport, plan: &Plan) -> Result<()> {
         || progress.steps <= FIRST_STEPS
         || progress.silent_seconds >= SECONDS_BETWEEN_LINES
     {
-        eprintln!("{}", line(report, plan));
+        say(line(report, plan));
         (progress.silent_seconds, progress.last_line) = (0.0, None);
     } else {
         (progress.left_out, progress.last_line) = (progress.left_out + 1, Some(line(report, plan)));
@@ -49,9 +50,9 @@ pub fn show(report: &StepReport, plan: &Plan) -> Result<()> {
 /// Shows the last step, and how many were left out.
 pub fn end(plan: &Plan) {
     let Progress { steps, left_out, last_line, .. } = plan.read(PROGRESS_FILE).unwrap_or_default();
-    last_line.iter().for_each(|line| eprintln!("{line}"));
+    last_line.iter().for_each(say);
     if left_out > u64::from(last_line.is_some()) {
-        eprintln!("{} steps in all; --verbose shows a line for each", HumanCount(steps));
+        say(format_args!("{} steps in all; --verbose shows a line for each", HumanCount(steps)));
     }
 }
 

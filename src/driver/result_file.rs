@@ -87,7 +87,7 @@ impl ResultFile {
         }
         let table = Table { format: self.format, names, survey };
         let mut text = table.header();
-        merge::each_block(parts, shape.is_concatenated, |block| {
+        merge::each_block(parts, shape, |block| {
             for line in lines(block) {
                 let cells = line.split(|&byte| byte == b'\t');
                 match shape.has_symbols {
@@ -144,7 +144,8 @@ struct Survey {
 impl Survey {
     fn of(parts: &[PathBuf], format: OutputFormat) -> Result<Self> {
         let mut survey = Self { has_text: Vec::new(), is_ascii: true };
-        merge::each_block(parts, true, |block| {
+        let in_turn = ResultShape { is_concatenated: true, ..ResultShape::default() };
+        merge::each_block(parts, &in_turn, |block| {
             survey.is_ascii &= block.is_ascii();
             for (column, cell) in
                 lines(block).flat_map(|line| line.split(|&byte| byte == b'\t').enumerate())

@@ -24,6 +24,7 @@ use super::plan::{
     WORTH_KEEPING_FILE, is_worth_keeping,
 };
 use super::variables::Variables;
+use crate::system::say;
 
 /// Covers these files, the names of the built-in scripts' steps, and the records of their rounds.
 /// A release that changes one of them must still read the older formats.
@@ -147,7 +148,10 @@ impl Rounds {
                  from; leave out --resume"
             );
             if let Some(last) = steps_in(work, SAVED_STEPS_FILE).last().filter(|_| !quiet) {
-                eprintln!("resuming after {}", serde_json::from_str::<StepReport>(last)?.name);
+                say(format_args!(
+                    "resuming after {}",
+                    serde_json::from_str::<StepReport>(last)?.name
+                ));
             }
             return Ok(());
         }

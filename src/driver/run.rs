@@ -1,5 +1,6 @@
 //! One run of a job: what the job prepares, and the plan that comes of it.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
@@ -14,8 +15,13 @@ use super::options::JobOptions;
 use super::plan::{self, PREPARED_FOLDER, Plan, Requirement};
 use super::resume::LAYOUTS_FILE;
 use super::script::Script;
+use super::small_files;
 use super::variables::Variables;
+use crate::system::say;
 use crate::task::options::{PER_FILE_VARIABLE, SKIP_VARIABLE, per_file_line, protect};
+use crate::task::split::ORIGINS_VARIABLE;
+
+const ORIGINS_FILE: &str = "mrp-origins";
 
 type SecondLook = Box<dyn FnOnce(&mut Run) -> Result<bool>>;
 
@@ -27,6 +33,8 @@ pub struct Run {
     pub inputs: Vec<InputFile>,
     /// Gives each input file to a single mapper, for records that span lines.
     pub keep_files_whole: bool,
+    /// Whether the inputs are text in which a context goes on over lines, but not into another file.
+    pub has_contexts: bool,
     /// Called once, after a step that reads the job's input has failed. If it settles the inputs
     /// in another way, it returns true, and the script runs again from its top.
     pub reconsider: Option<SecondLook>,
@@ -46,6 +54,7 @@ impl Run {
             options,
             inputs,
             keep_files_whole: false,
+            has_contexts: false,
             reconsider: None,
             variables,
             result,
@@ -55,15 +64,16 @@ impl Run {
         }
     }
 
-    /// Decides for each file the `--name=value` options for its mappers. A later
-    /// call replaces them.
+    /// Decides for each file the `--name=value` options for its mappers, and whether they could
+    /// read it as well in the middle of another file. A later call replaces both.
     pub fn settle(
         &mut self,
-        mut options_for: impl FnMut(&InputFile) -> Result<Vec<String>>,
+        mut options_for: impl FnMut(&InputFile) -> Result<(Vec<String>, bool)>,
     ) -> Result<()> {
         for file in &mut self.inputs {
-            let options = options_for(file).with_context(|| file.name.clone())?;
+            let (options, may_be_joined) = options_for(file).with_context(|| file.name.clone())?;
             file.mapper_options = options.iter().map(|option| protect(option)).join(" ");
+            file.may_be_joined = may_be_joined;
         }
         Ok(())
     }
@@ -105,7 +115,7 @@ impl Run {
     /// Adds a line to the summary.
     pub fn note(&self, line: impl std::fmt::Display) {
         if !self.options.quiet {
-            eprintln!("{line}");
+            say(line);
         }
     }
 
@@ -115,7 +125,12 @@ impl Run {
     }
 
     /// Puts the inputs where tasks can read them, and says what the steps of `script` need to know.
-    pub(super) fn plan(&self, script: &Script, remote_folder: Option<String>) -> Result<Plan> {
+    /// Also gives the paths of the inputs that tasks read where they lie.
+    pub(super) fn plan(
+        &self,
+        script: &Script,
+        remote_folder: Option<String>,
+    ) -> Result<(Plan, HashSet<PathBuf>)> {
         let options = &self.options;
         let mut plan = Plan {
             work: self.work.path().to_owned(),
@@ -128,7 +143,7 @@ impl Run {
             input_variables: Vec::from_iter(
                 options.read.skip_bad_records.then(|| format!("{SKIP_VARIABLE}=true")),
             ),
-            keep_files_whole: self.keep_files_whole,
+            keep_files_whole: self.keep_files_whole || self.has_contexts,
             // A script of the user's own has no layout to correct, and may handle a failure itself.
             holds_failure: matches!(script, Script::BuiltIn(_)),
             side_files: self.side_files.clone(),
@@ -145,6 +160,12 @@ impl Run {
         let (mut files, links) =
             (self.inputs.clone(), plan.work.join(PREPARED_FOLDER).join("input"));
         plan::remove(&links)?;
+        // The user's own mapper may ask for its file's name.
+        if !plan.is_users_script() {
+            self.join_small_files(&mut files, &mut plan)?;
+        }
+        let in_place = files.iter().filter(|_| plan.remote_folder.is_none());
+        let in_place = in_place.map(|file| file.path.clone()).collect();
         plan.inputs = engines::named(plan.engine).stage(&mut files, &links, &plan)?;
         if files.iter().map(|file| &file.mapper_options).all_equal() {
             plan.settled_options.extend(files.pop().map(|file| file.mapper_options));
@@ -152,7 +173,24 @@ impl Run {
             plan.input_variables.push(format!("{PER_FILE_VARIABLE}={LAYOUTS_FILE}"));
             plan.side_files.push(self.list_layouts(&files)?);
         }
-        Ok(plan)
+        Ok((plan, in_place))
+    }
+
+    fn join_small_files(&self, files: &mut Vec<InputFile>, plan: &mut Plan) -> Result<()> {
+        let folder = plan.work.join(PREPARED_FOLDER).join("joined");
+        let origins = small_files::join(files, self.has_contexts, &folder)?;
+        if origins.is_empty() {
+            return Ok(());
+        }
+        let list = folder.join(ORIGINS_FILE);
+        fs::write(&list, serde_json::to_vec(&origins)?)?;
+        if plan.remote_folder.is_some() {
+            plan.input_variables.push(format!("{ORIGINS_VARIABLE}={ORIGINS_FILE}"));
+            plan.side_files.push(list);
+        } else {
+            plan.input_variables.push(format!("{ORIGINS_VARIABLE}={}", list.display()));
+        }
+        Ok(())
     }
 
     /// Writes the options of each file, which its mapper looks up by the file's full path.

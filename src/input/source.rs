@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
         ranges.map(move |range| Text::within(head, range))
     }
 
-    pub(super) fn head_is_whole_file(self) -> bool {
+    pub(crate) fn head_is_whole_file(self) -> bool {
         self.head.is_some_and(|head| head.len() < SHORT_HEAD)
     }
 
@@ -72,7 +72,7 @@ pub struct Proposal {
     pub options: Vec<String>,
     /// For the summary; empty if there is nothing to say.
     pub description: String,
-    /// How many of its first lines must all reach its first mapper.
+    /// How many of its first lines must all reach its first mapper, as the first that it gets.
     pub unsplit_lines: usize,
 }
 

@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::layout::{Kind, Layout, Want};
 use super::propose::{Sample, head_lines, is_json_lines, position, refuse_other_json};
 use super::{Column, LayoutOptions, Proposal, Row, Rows, Separator, Source};
+use crate::task::split::FILE_SEPARATOR;
 use crate::task::{Field, MapTask, Output, Padded, Text};
 
 /// Where the text stands, if the input is a table.
@@ -128,9 +129,13 @@ impl MapTask {
         let cells =
             layout.as_ref().map(|layout| layout.cells_of("text-columns")).unwrap_or_default();
         let mut rows = layout.map(|layout| Rows::new(layout, split.head().is_some()));
-        let mut text = Padded::default();
+        let (mut text, is_joined) = (Padded::default(), split.is_joined());
         self.each_line(|line, out| {
             let mut rest = match &mut rows {
+                None if is_joined && *line == [FILE_SEPARATOR] => {
+                    take(Passage::EndOfDocument, out);
+                    return Ok(());
+                }
                 None => line,
                 Some(rows) => match text_of_row(rows, &cells, line, &mut text)? {
                     Some(text) => text,

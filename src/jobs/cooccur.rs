@@ -79,7 +79,7 @@ impl Counting {
     }
 
     pub fn prepare(&self, run: &mut Run) -> Result<()> {
-        run.keep_files_whole = self.map.neighbours.context.spans_lines();
+        run.has_contexts = self.map.neighbours.context.spans_lines();
         prepare_lines(&self.map.table, run)?;
         prepare_text(&self.map.text, run)
     }

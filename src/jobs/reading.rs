@@ -9,11 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 use bstr::ByteSlice;
 use itertools::Itertools;
 
-use crate::driver::{InputFile, Run};
+use crate::driver::{InputFile, MANY_FILES, Run, SMALL_FILE_BYTES};
 use crate::input::{
     DocumentOptions, EDGES_COUNTER, Form, GraphOptions, LayoutOptions, ONE_DOCUMENT_ADVICE,
     OwnLists, Packer, Proposal, Source, TextColumns,
 };
+use crate::system::say;
 use crate::task::{SKIPPED_COUNTER, warn};
 
 /// A larger file on a cluster is not read here in full: its failed task has named the option.
@@ -110,9 +111,12 @@ fn look<Shown>(
             .take(lines)
             .fold((0, 0), |(count, bytes), line| (count + 1, bytes + line.len() as u64 + 2));
         needs_whole_files |= count < lines || bytes > split_size.min(file.bytes()? / 2);
+        // A table that was not seen to its end may leave a quote open.
+        let may_be_joined = proposal.unsplit_lines == 0
+            && (source.head_is_whole_file() || proposal.description.is_empty());
         let options = proposal.options.clone();
         proposals.push((proposal, shown));
-        Ok(options)
+        Ok((options, may_be_joined))
     })?;
     run.keep_files_whole |= needs_whole_files;
     Ok(proposals)
@@ -185,10 +189,6 @@ fn own_parts(inputs: &[InputFile], options: &GraphOptions) -> Result<HashMap<Str
     Ok(found)
 }
 
-/// A file with less than this is not worth a task of its own, if there are many.
-const SMALL_FILE_BYTES: u64 = 1 << 20;
-const MANY_FILES: usize = 16;
-
 /// Decides what a document is, and packs into one file what the tasks cannot read as it stands.
 pub(super) fn prepare_documents(options: &DocumentOptions, run: &mut Run) -> Result<()> {
     let forms = forms(options, &run.inputs)?;
@@ -207,7 +207,7 @@ pub(super) fn prepare_documents(options: &DocumentOptions, run: &mut Run) -> Res
         warn(format_args!("note: {ONE_DOCUMENT_ADVICE}"));
     }
     run.inputs = vec![pack(forms, run)?];
-    run.settle(|_| Ok(Form::Packed.proposal().options))
+    run.settle(|_| Ok((Form::Packed.proposal().options, false)))
 }
 
 /// The form of each file. Either every file is one document or none is.
@@ -252,7 +252,7 @@ fn pack(forms: Vec<Form>, run: &Run) -> Result<InputFile> {
     }
     packer.out.flush().context("packing the documents")?;
     if let Some(skipped @ 1..) = packer.skipped {
-        eprintln!("{SKIPPED_COUNTER}: {skipped}");
+        say(format_args!("{SKIPPED_COUNTER}: {skipped}"));
     }
     Ok(InputFile::new("the packed documents", path))
 }

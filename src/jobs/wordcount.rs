@@ -41,7 +41,7 @@ impl Job for WordCount {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
-        run.keep_files_whole = self.map.terms.ngram.spans_lines();
+        run.has_contexts = self.map.terms.ngram.spans_lines();
         prepare_lines(&self.map.terms.table, run)?;
         prepare_text(&self.map.terms.text, run)
     }

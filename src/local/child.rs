@@ -26,6 +26,7 @@ use super::pipes::{self, Inlet, Latch, Outlet, Pulse};
 use super::supervisor::{self, Supervisor};
 use super::workspace::Program;
 use super::{Counters, Settings};
+use crate::system::spawn_in;
 
 /// Starts a job's programs.
 pub struct Launcher {
@@ -46,6 +47,8 @@ pub struct Launcher {
 pub struct Launch<'a> {
     /// What to run.
     pub program: &'a Program,
+    /// Shown above what it writes to stderr.
+    pub task: &'a str,
     /// Where to run it.
     pub folder: &'a Path,
     /// Added to the runner's environment.
@@ -106,7 +109,7 @@ impl Launcher {
         let pid = Pid::from_child(&child);
         self.supervisor.adopt(pid, &latch);
         let (pulse, peak_memory) = (Pulse::new(self.timeout, &unread), AtomicU64::new(0));
-        let mut log = Log::new(&self.console, &self.supervisor, &self.reporter_prefix);
+        let mut log = Log::new(&self.console, &self.supervisor, &self.reporter_prefix, launch.task);
         let first_error = Mutex::new(None);
         let end = || {
             supervisor::kill(pid);
@@ -129,18 +132,24 @@ impl Launcher {
 
         let (mut offered, mut written) = (0, 0);
         thread::scope(|scope| {
-            scope.spawn(|| {
-                let mut inlet = Inlet::new(stdin, &latch, &pulse, &may_go_on);
-                end_on_error(feed(&mut inlet));
-                measure();
-                (offered, written) = (inlet.offered, inlet.written);
-            });
-            scope.spawn(|| end_on_error(log.follow(Outlet::new(&stderr, &latch, None), &pulse)));
             let (running, exited) = mpsc::channel::<()>();
-            scope.spawn(|| {
-                end_on_error(self.await_exit(pid));
-                drop(running);
-            });
+            let start_threads = || {
+                spawn_in(scope, || {
+                    end_on_error(self.await_exit(pid));
+                    drop(running);
+                })?;
+                spawn_in(scope, || {
+                    end_on_error(log.follow(Outlet::new(&stderr, &latch, None), &pulse));
+                })?;
+                spawn_in(scope, || {
+                    let mut inlet = Inlet::new(stdin, &latch, &pulse, &may_go_on);
+                    end_on_error(feed(&mut inlet));
+                    measure();
+                    (offered, written) = (inlet.offered, inlet.written);
+                })?;
+                Ok(())
+            };
+            end_on_error(start_threads());
             end_on_error(self.read_output(
                 Outlet::new(&stdout, &latch, Some(&pulse)),
                 consume,
@@ -213,8 +222,15 @@ impl Launcher {
     /// Leaves the process unreaped, so that its number goes on naming its group.
     fn await_exit(&self, pid: Pid) -> Result<()> {
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-        let status =
-            retry_on_intr(|| waitid(WaitId::Pid(pid), options))?.context("no exit status")?;
+        let status = loop {
+            match retry_on_intr(|| waitid(WaitId::Pid(pid), options))? {
+                Some(status) if status.exited() || status.killed() || status.dumped() => {
+                    break status;
+                }
+                // macOS also reports a process that is only stopped, for as long as it is.
+                _ => thread::sleep(Duration::from_millis(50)),
+            }
+        };
         let cause = match (status.terminating_signal(), status.exit_status()) {
             (Some(signal), _) => format!("was killed by {}", signal_name(signal)),
             (None, Some(code @ 1..)) => format!("exited with status {code}"),

@@ -26,6 +26,8 @@ const TAIL_LINES: usize = 20;
 pub struct Console {
     bar: ProgressBar,
     warned: Mutex<HashSet<String>>,
+    /// The task whose stderr was shown last.
+    speaker: Mutex<String>,
     lines_shown: AtomicU64,
     is_silent: bool,
 }
@@ -37,7 +39,8 @@ impl Default for Console {
         );
         let style = style.expect("the template is well formed").progress_chars("=> ");
         let bar = ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear);
-        Console { bar, warned: Mutex::default(), lines_shown: AtomicU64::new(0), is_silent: false }
+        let (warned, speaker, lines_shown) = Default::default();
+        Console { bar, warned, speaker, lines_shown, is_silent: false }
     }
 }
 
@@ -55,7 +58,7 @@ impl Console {
     /// Shows `warning`, unless it has been shown before.
     pub fn warn(&self, warning: &str) {
         if self.warned.lock().unwrap().insert(warning.into()) && !self.is_silent {
-            self.show(format!("mrp: warning: {warning}\n").as_bytes());
+            self.show("", format!("mrp: warning: {warning}\n").as_bytes());
         }
     }
 
@@ -73,10 +76,13 @@ impl Console {
         self.bar.inc(work);
     }
 
-    /// Returns how many lines have been shown so far.
-    fn show(&self, text: &[u8]) -> u64 {
+    /// Shows `text` under the name of its `task`. Returns how many lines have been shown so far.
+    fn show(&self, task: &str, text: &[u8]) -> u64 {
+        let mut speaker = self.speaker.lock().unwrap();
+        let is_named = std::mem::replace(&mut *speaker, task.to_owned()) == task || task.is_empty();
+        let heading = if is_named { String::new() } else { format!("From {task}:\n") };
         // A job does not fail because nobody reads its messages.
-        let _ = self.bar.suspend(|| io::stderr().write_all(text));
+        let _ = self.bar.suspend(|| io::stderr().write_all(&[heading.as_bytes(), text].concat()));
         let count = lines::count(text);
         self.lines_shown.fetch_add(count, Relaxed) + count
     }
@@ -88,6 +94,7 @@ pub(super) struct Log<'a> {
     supervisor: &'a Supervisor,
     /// What starts a counter or status line.
     prefix: &'a str,
+    task: &'a str,
     pub counters: Counters,
     pub status: Option<String>,
     tail: Vec<u8>,
@@ -97,12 +104,18 @@ pub(super) struct Log<'a> {
 }
 
 impl<'a> Log<'a> {
-    pub fn new(console: &'a Console, supervisor: &'a Supervisor, prefix: &'a str) -> Self {
+    pub fn new(
+        console: &'a Console,
+        supervisor: &'a Supervisor,
+        prefix: &'a str,
+        task: &'a str,
+    ) -> Self {
         let (counters, tail) = Default::default();
         Log {
             console,
             supervisor,
             prefix,
+            task,
             counters,
             status: None,
             tail,
@@ -176,7 +189,8 @@ impl<'a> Log<'a> {
             return Ok(());
         }
         let is_shown = self.written <= MOST_SHOWN && self.supervisor.check().is_ok();
-        self.shown_at = (is_shown && !self.console.is_silent).then(|| self.console.show(text));
+        self.shown_at =
+            (is_shown && !self.console.is_silent).then(|| self.console.show(self.task, text));
         self.written += text.len() as u64;
         if is_shown && self.written > MOST_SHOWN {
             self.console.warn("a task has written over 1 MiB to stderr; the rest is not shown");

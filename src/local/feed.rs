@@ -1,17 +1,23 @@
 //! Reading a split, and giving its lines to a mapper.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 
 use super::bzip2_split;
 use super::compression::Codec;
+use super::console::Console;
+use super::input_format::{InputKey, LINE_LIMIT};
+use super::inputs::STANDARD_INPUT;
 use super::lines::{self, Blocks};
+use super::records::{Found, Marks, Records};
+use super::shuffle::BLOCK_LEN;
 use super::splits::FileSplit;
-use super::wiring::{InputFormat, Wiring};
+use super::wiring::Wiring;
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
 
 /// Takes blocks of whole, LF-ended lines.
 pub trait Sink {
@@ -30,13 +36,25 @@ impl<F: FnMut(&[u8]) -> Result<()>> Sink for F {
     }
 }
 
-/// Sends `sink` what the mapper of `split` reads, and returns the number of records. `advance`
-/// is told of each block's length in the file.
+/// Sends `sink` what the mapper of `split` reads, and returns the number of records.
 pub fn feed(
     split: &FileSplit,
     wiring: &Wiring,
     sink: &mut dyn Sink,
-    advance: impl Fn(u64),
+    console: &Console,
+) -> Result<u64> {
+    let feed_piece = |piece| match &wiring.input_format.marks {
+        None => feed_lines(piece, wiring, sink, console),
+        Some(marks) => feed_records(piece, marks, wiring, sink, console),
+    };
+    split.pieces().map(feed_piece).sum()
+}
+
+fn feed_lines(
+    split: &FileSplit,
+    wiring: &Wiring,
+    sink: &mut dyn Sink,
+    console: &Console,
 ) -> Result<u64> {
     let cannot_read = || format!("cannot read {}", split.path.display());
     let file = (!split.is_stream)
@@ -49,14 +67,26 @@ pub fn feed(
     }
     .with_context(cannot_read)?;
 
-    let values_are_lines = !matches!(wiring.input_format, InputFormat::KeyValue(_));
+    let format = &wiring.input_format;
     let mut blocks = Blocks::new(input);
     let (mut records, mut scratch) = (0, Vec::new());
     while let Some(raw) = blocks.next_block().with_context(cannot_read)? {
         let block = if offset == 0 { raw.strip_prefix(BOM).unwrap_or(raw) } else { raw };
         let skipped = (raw.len() - block.len()) as u64;
-        if !values_are_lines || wiring.map_input.is_some() {
-            records += format_records(block, offset, skipped, wiring, &mut scratch);
+        if format.key != InputKey::Offset || format.limit.is_some() || wiring.map_input.is_some() {
+            scratch.clear();
+            // The first line's key is `offset`, though it starts `skipped` bytes later.
+            let (mut key, mut next) = (offset, offset + skipped);
+            for (line, len) in lines::split(block) {
+                if format.limit.is_some_and(|limit| len >= limit) {
+                    warn_of_length(split, console);
+                } else {
+                    write_record(key, line, wiring, &mut scratch);
+                    records += 1;
+                }
+                next += len as u64;
+                key = next;
+            }
             sink.send(&scratch)?;
         } else if let Some(file) = file.as_ref().filter(|_| lines::is_clean(block)) {
             records += lines::count(block);
@@ -67,10 +97,57 @@ pub fn feed(
             sink.send(block)?;
         }
         offset += raw.len() as u64;
-        advance(if split.is_stream { 0 } else { raw.len() as u64 });
+        console.advance(if split.is_stream { 0 } else { raw.len() as u64 });
     }
-    advance(if split.is_stream { split.len } else { 0 });
+    console.advance(if split.is_stream { split.len } else { 0 });
     Ok(records)
+}
+
+fn feed_records(
+    split: &FileSplit,
+    marks: &Marks,
+    wiring: &Wiring,
+    sink: &mut dyn Sink,
+    console: &Console,
+) -> Result<u64> {
+    let path = split.path.display();
+    let open = || -> io::Result<(Box<dyn Read>, u64)> {
+        if split.is_stream {
+            return Ok((decoded_lines(split)?.1, u64::MAX));
+        }
+        let mut file = File::open(&split.path)?;
+        file.seek(SeekFrom::Start(split.start))?;
+        Ok((Box::new(file), split.start + split.len))
+    };
+    let (input, end) = open().with_context(|| format!("cannot read {path}"))?;
+    let limit = wiring.input_format.limit.unwrap_or(lines::LONGEST_LINE);
+    let input = BufReader::with_capacity(BLOCK_LEN, input);
+    let mut records = Records::new(input, marks, split.start..end, limit);
+    let (mut count, mut block) = (0, Vec::new());
+    while let Some(found) = records.next_record().with_context(|| format!("cannot read {path}"))? {
+        match found {
+            Found::Record(offset, record) => {
+                write_record(offset, record, wiring, &mut block);
+                count += 1;
+            }
+            Found::TooLong => warn_of_length(split, console),
+            Found::Unclosed => {
+                console.warn(&format!("{path} ends inside a record, which Hadoop leaves out"));
+            }
+        }
+        if block.len() >= BLOCK_LEN {
+            sink.send(&block)?;
+            block.clear();
+        }
+    }
+    sink.send(&block)?;
+    console.advance(split.len);
+    Ok(count)
+}
+
+fn warn_of_length(split: &FileSplit, console: &Console) {
+    let path = split.path.display();
+    console.warn(&format!("{path} has records that reach {LINE_LIMIT}, which Hadoop leaves out"));
 }
 
 /// The offset and the bytes of the lines that `split` owns.
@@ -87,6 +164,9 @@ fn decoded_lines<'a>(split: &FileSplit) -> io::Result<(u64, Box<dyn Read + 'a>)>
         let (offset, lines) = bzip2_split::owned_lines(split)?;
         return Ok((offset, Box::new(lines)));
     }
+    if split.path.as_os_str() == STANDARD_INPUT {
+        return Ok((0, Box::new(io::stdin())));
+    }
     Ok((0, super::open(&split.path)?))
 }
 
@@ -98,33 +178,17 @@ fn next_line(mut file: &File, offset: u64) -> io::Result<u64> {
     Ok(offset + first_line.map_or(0, |(_, len)| len as u64))
 }
 
-/// Writes the records of `block` to `output`, and counts them. The first line's key is `offset`,
-/// though it starts `skipped` bytes later.
-fn format_records(
-    block: &[u8],
-    offset: u64,
-    skipped: u64,
-    wiring: &Wiring,
-    output: &mut Vec<u8>,
-) -> u64 {
-    output.clear();
-    let (mut records, mut position, mut next) = (0, offset, offset + skipped);
+/// Adds the record at `offset` to `output`, as the mapper gets it.
+fn write_record(offset: u64, record: &[u8], wiring: &Wiring, output: &mut Vec<u8>) {
     let mut digits = itoa::Buffer::new();
-    for (line, len) in lines::split(block) {
-        let (key, value) = match wiring.input_format {
-            InputFormat::KeyValue(separator) => match memchr::memchr(separator, line) {
-                Some(at) => (&line[..at], &line[at + 1..]),
-                None => (line, &[][..]),
-            },
-            _ => (digits.format(position).as_bytes(), line),
-        };
-        let pieces = match &wiring.map_input {
-            Some(joiner) => joiner.join(key, value),
-            None => [b"", b"", value, b"\n"],
-        };
-        pieces.iter().for_each(|piece| output.extend_from_slice(piece));
-        next += len as u64;
-        (records, position) = (records + 1, next);
-    }
-    records
+    let (key, value) = match wiring.input_format.key {
+        InputKey::Offset => (digits.format(offset).as_bytes(), record),
+        InputKey::Before(byte) => record.split_once_str(&[byte]).unwrap_or((record, b"")),
+        InputKey::Whole => (record, &b""[..]),
+    };
+    let pieces = match &wiring.map_input {
+        Some(joiner) => joiner.join(key, value),
+        None => [b"", b"", value, b"\n"],
+    };
+    pieces.iter().for_each(|piece| output.extend_from_slice(piece));
 }

@@ -10,6 +10,7 @@ use super::compression::refuse_unsupported;
 use super::failure::BadPath;
 use super::stamp::is_stream;
 
+pub(super) const STANDARD_INPUT: &str = "-";
 const RECURSIVE: &str = "mapreduce.input.fileinputformat.input.dir.recursive";
 const IGNORE_FOLDERS: &str =
     "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs";
@@ -27,6 +28,13 @@ pub struct ListedFile {
 pub fn list(inputs: &[String], properties: &Properties) -> Result<Vec<ListedFile>> {
     let mut files = Vec::new();
     for input in inputs {
+        if input == STANDARD_INPUT && !fs::exists(input)? {
+            if files.iter().any(|file: &ListedFile| file.path == Path::new(input)) {
+                return Err(bad_path(input, "standard input can be read only once"));
+            }
+            files.push(ListedFile { path: input.into(), len: None });
+            continue;
+        }
         let mut matches = Vec::new();
         for pattern in expand_braces(local_path(input)?) {
             matches.extend(matching_paths(&pattern).map_err(|why| bad_path(input, why))?);

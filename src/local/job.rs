@@ -68,7 +68,7 @@ pub fn run(settings: &Settings) -> Result<StreamReport> {
     // The inputs are listed first, since the output folder may lie inside an input folder.
     let job = StreamJob::new(settings, launcher, parts)?;
     let output = job.parts.is_some().then(|| OutputFolder::create(&settings.output)).transpose()?;
-    let paths = job.splits.iter().map(|split| &split.path).unique();
+    let paths = job.splits.iter().flat_map(FileSplit::pieces).map(|piece| &piece.path).unique();
     let stamps = paths.filter_map(|path| Stamp::of(&path.to_string_lossy(), path)).collect_vec();
     let report = job.run();
     stamps.iter().try_for_each(Stamp::check)?;
@@ -115,10 +115,14 @@ impl<'a> StreamJob<'a> {
     pub fn new(settings: &'a Settings, launcher: Launcher, parts: Option<PathBuf>) -> Result<Self> {
         let splits = splits::plan(settings)?;
         let workspace = Workspace::new(settings, |warning| launcher.console.warn(warning))?;
+        launcher.supervisor.guardian.set_folders([workspace.temporary_folder()]);
         let task_path =
             settings.cmdenv.iter().rfind(|(name, _)| name == "PATH").map(|(_, path)| path.as_str());
         let program = |role, step: &Action| {
-            step.argv().map(|argv| workspace.program(role, argv, task_path)).transpose()
+            let program = step.argv().map(|argv| workspace.program(role, argv, task_path));
+            let program = program.transpose()?;
+            program.iter().flat_map(|it| &it.warning).for_each(|it| launcher.console.warn(it));
+            anyhow::Ok(program)
         };
         let (runner, scratch) = (&settings.runner, workspace.scratch());
         Ok(StreamJob {
@@ -163,7 +167,7 @@ impl<'a> StreamJob<'a> {
 
         let splits =
             self.splits.iter().enumerate().filter(|(number, _)| sorts || is_wanted(true, *number));
-        self.launcher.console.begin("map", self.splits.iter().map(|split| split.len).sum());
+        self.launcher.console.begin("map", self.splits.iter().map(FileSplit::bytes).sum());
         let outputs = Mutex::new(Vec::new());
         report.map =
             self.run_phase(true, splits.collect(), &mut report.counters, |task, split, sorter| {
@@ -236,7 +240,9 @@ impl<'a> StreamJob<'a> {
         };
         std::thread::scope(|scope| {
             for _ in 1..parallel_tasks(self.settings).min(tasks) {
-                scope.spawn(worker);
+                if let Err(error) = crate::system::spawn_in(scope, worker) {
+                    supervisor.stop(error.into());
+                }
             }
             worker();
         });
@@ -245,13 +251,16 @@ impl<'a> StreamJob<'a> {
         Ok(Phase { tasks, time: start.elapsed(), peak_memory })
     }
 
-    fn name_task(&self, error: anyhow::Error, id: TaskId) -> anyhow::Error {
-        let task = match self.splits.get(id.number).filter(|_| id.is_map) {
-            Some(FileSplit { path, start, len, .. }) => {
-                format!("map task {id} ({}, bytes {start}-{})", path.display(), start + len)
-            }
+    /// The task, and for a map its file and byte range.
+    pub(super) fn title(&self, id: TaskId) -> String {
+        match self.splits.get(id.number).filter(|_| id.is_map) {
+            Some(split) => format!("map task {id} ({split})"),
             None => format!("reduce task {id}"),
-        };
+        }
+    }
+
+    fn name_task(&self, error: anyhow::Error, id: TaskId) -> anyhow::Error {
+        let task = self.title(id);
         match error.downcast::<TaskFailure>() {
             Ok(failure) => {
                 let only = format!("mrp.stream.only={id}");

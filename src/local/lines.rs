@@ -6,7 +6,7 @@ use memchr::{memchr, memchr2, memrchr2};
 
 const BLOCK_LEN: usize = 256 << 10;
 /// Java's arrays end here.
-const LONGEST_LINE: usize = i32::MAX as usize;
+pub(super) const LONGEST_LINE: usize = i32::MAX as usize;
 
 /// Reads a stream in blocks of whole lines, with their ends as they are.
 pub struct Blocks<R> {

@@ -4,8 +4,8 @@
 //! | Stage | Modules |
 //! | --- | --- |
 //! | What to run | [`arguments`], [`properties`], [`settings`], [`wiring`], [`workspace`] |
-//! | A mapper's input | [`inputs`], [`splits`], [`feed`], [`lines`] |
-//! | Child processes | [`child`], [`environment`], [`supervisor`], [`console`] |
+//! | A mapper's input | [`inputs`], [`input_format`], [`splits`], [`feed`], [`lines`], [`records`] |
+//! | Child processes | [`child`], [`environment`], [`supervisor`], [`guardian`], [`console`] |
 //! | From lines to sorted records | [`cut`], [`partitioner`], [`comparator`], [`shuffle`] |
 //! | Tasks and their results | [`job`], [`tasks`], [`output`], [`counters`] |
 
@@ -22,6 +22,8 @@ pub mod cut;
 pub mod environment;
 mod failure;
 pub mod feed;
+pub mod guardian;
+pub mod input_format;
 pub mod inputs;
 pub mod job;
 pub mod key_fields;
@@ -30,6 +32,7 @@ pub mod output;
 pub mod partitioner;
 mod pipes;
 pub mod properties;
+pub mod records;
 pub mod settings;
 pub mod shuffle;
 pub mod splits;

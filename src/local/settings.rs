@@ -9,11 +9,11 @@ use super::arguments::{Arguments, split_command};
 use super::environment::TaskId;
 use super::properties::Properties;
 use super::wiring::Wiring;
-use super::{inputs, workspace::Shipment};
+use super::{input_format, inputs, workspace::Shipment};
 use crate::sort::Ties;
 
 /// Properties that would change the result in ways that only Java code can.
-const UNSUPPORTED: [&str; 12] = [
+const UNSUPPORTED: [&str; 10] = [
     "mapred.mapper.class",
     "mapred.combiner.class",
     "mapred.reducer.class",
@@ -23,9 +23,7 @@ const UNSUPPORTED: [&str; 12] = [
     "mapreduce.job.combiner.group.comparator.class",
     "mapreduce.map.output.key.class",
     "mapreduce.input.pathFilter.class",
-    "mapreduce.input.linerecordreader.line.maxlength",
     "stream.io.identifier.resolver.class",
-    "textinputformat.record.delimiter",
 ];
 const MOST_REDUCERS: u32 = 100_000;
 
@@ -190,7 +188,7 @@ impl Runner {
         }
         Ok(Runner {
             memory: positive("mrp.stream.memory.mb", 1024)? << 20,
-            spill_folder: spill_folder.unwrap_or_else(std::env::temp_dir),
+            spill_folder: spill_folder.unwrap_or_else(crate::system::temp_folder),
             tasks: positive("mrp.stream.tasks", cores)?,
             maps: positive("mrp.stream.maps", 1)? as u64,
             combiner_passes: properties.number("mrp.stream.combiner.passes")?.unwrap_or(1),
@@ -215,9 +213,18 @@ fn properties(arguments: &Arguments, warnings: &mut Vec<String>) -> Properties {
     if let Some(class) = arguments.first("partitioner") {
         properties.set("mapred.partitioner.class", class);
     }
-    let format =
-        arguments.first("inputformat").unwrap_or("org.apache.hadoop.mapred.TextInputFormat");
-    properties.set("mapred.input.format.class", format);
+    let reader = arguments.first("inputreader");
+    let format = match (arguments.first("inputformat"), reader) {
+        (None, None) => "org.apache.hadoop.mapred.TextInputFormat",
+        (Some(format), _) if reader.is_none() || !format.contains("KeyValueText") => format,
+        _ => "org.apache.hadoop.streaming.StreamInputFormat",
+    };
+    properties.set(input_format::CLASS, format);
+    let mut words = reader.into_iter().flat_map(|reader| reader.split(','));
+    words.next().inspect(|class| properties.set(input_format::READER, class));
+    for (name, value) in words.map(|word| word.split_once('=').unwrap_or((word, ""))) {
+        properties.set(&format!("stream.recordreader.{name}"), value);
+    }
     let format =
         arguments.first("outputformat").unwrap_or("org.apache.hadoop.mapred.TextOutputFormat");
     properties.set("mapred.output.format.class", format);
@@ -238,10 +245,8 @@ fn refuse_unsupported(arguments: &Arguments, properties: &Properties) -> Result<
             bail!("-D {name}={value} is not supported, and would change the result");
         }
     }
-    for name in ["inputreader", "conf"] {
-        if let Some(value) = arguments.first(name) {
-            bail!("-{name} {value} is not supported, and could change the result");
-        }
+    if let Some(file) = arguments.first("conf") {
+        bail!("-conf {file} is not supported, and could change the result");
     }
     let file_system = arguments.first("fs").or(properties.get("fs.defaultFS"));
     if let Some(name) = file_system.filter(|name| *name != "local" && !name.starts_with("file:")) {

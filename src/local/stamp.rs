@@ -51,6 +51,11 @@ fn state_of(path: &Path) -> Option<([u64; 2], [i64; 4])> {
 /// Whether `path` can only be read in one pass by this process: a pipe, a device, a file that the
 /// system makes up as it is read, or a name such as `/dev/fd/3`, which differs between processes.
 pub fn is_stream(path: &Path) -> bool {
+    // This settles nearly every file with one look.
+    let is_on_disk = path.symlink_metadata().is_ok_and(|file| file.is_file() && file.blocks() > 0);
+    if is_on_disk && !path.starts_with("/dev") {
+        return false;
+    }
     let follow = |path: &PathBuf| Some(path.parent()?.join(path.read_link().ok()?));
     let links = std::iter::successors(std::path::absolute(path).ok(), follow);
     let mut folders = links.filter_map(|link| link.parent()?.canonicalize().ok());

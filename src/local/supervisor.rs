@@ -11,7 +11,9 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 use super::failure::Interrupted;
+use super::guardian::Guardian;
 use super::pipes::Latch;
+use crate::system;
 
 /// How long a job has, after a signal, to stop and clean up.
 const GRACE: Duration = Duration::from_secs(20);
@@ -20,8 +22,9 @@ const GRACE: Duration = Duration::from_secs(20);
 static JOBS: Mutex<Option<Vec<Weak<Supervisor>>>> = Mutex::new(None);
 
 /// Knows a job's running programs, and why the job must stop.
-#[derive(Default)]
 pub struct Supervisor {
+    /// Takes over if this process is killed.
+    pub(super) guardian: Guardian,
     stopped: AtomicBool,
     cause: Mutex<Option<anyhow::Error>>,
     /// Each program leads a process group, and has a latch that frees the threads serving it.
@@ -31,7 +34,8 @@ pub struct Supervisor {
 impl Supervisor {
     /// While it lives, a signal that would end the process stops its job instead.
     pub fn new() -> Result<Arc<Supervisor>> {
-        let supervisor = Arc::new(Supervisor::default());
+        let (guardian, (stopped, cause, running)) = (Guardian::of_tasks()?, Default::default());
+        let supervisor = Arc::new(Supervisor { guardian, stopped, cause, running });
         let mut jobs = JOBS.lock().unwrap();
         if jobs.is_none() {
             watch_signals()?;
@@ -71,7 +75,7 @@ impl Supervisor {
     }
 
     pub(super) fn adopt(&self, group: Pid, latch: &Arc<Latch>) {
-        self.running.lock().unwrap().push((group, latch.clone()));
+        self.change_running(|running| running.push((group, latch.clone())));
         if self.check().is_err() {
             kill(group);
             latch.open();
@@ -80,7 +84,13 @@ impl Supervisor {
 
     /// Must be called before the group's leader is reaped, while its number is still its own.
     pub(super) fn release(&self, group: Pid) {
-        self.running.lock().unwrap().retain(|running| running.0 != group);
+        self.change_running(|running| running.retain(|(other, _)| *other != group));
+    }
+
+    fn change_running(&self, change: impl FnOnce(&mut Vec<(Pid, Arc<Latch>)>)) {
+        let mut running = self.running.lock().unwrap();
+        change(&mut running);
+        self.guardian.set_groups(running.iter().map(|(group, _)| *group));
     }
 }
 
@@ -94,7 +104,7 @@ fn watch_signals() -> Result<()> {
     if hangup_would_kill() {
         signals.add_signal(SIGHUP)?;
     }
-    std::thread::Builder::new().spawn(move || {
+    system::spawn(move || {
         // With SIGXFSZ caught, a write past the file size limit fails like one to a full disk.
         for signal in signals.forever().filter(|signal| *signal != SIGXFSZ) {
             let jobs = JOBS.lock().unwrap().clone().unwrap_or_default();
@@ -104,7 +114,7 @@ fn watch_signals() -> Result<()> {
                 let _ = emulate_default_handler(signal);
             }
             // A job cannot stop while it waits on a stalled input or a stderr that nobody reads.
-            std::thread::spawn(move || {
+            let _ = system::spawn(move || {
                 std::thread::sleep(GRACE);
                 if jobs.iter().any(|job| job.strong_count() > 0) {
                     let _ = emulate_default_handler(signal);
@@ -115,15 +125,27 @@ fn watch_signals() -> Result<()> {
     Ok(())
 }
 
-/// Whether SIGHUP is known not to be ignored. Catching it would undo `nohup`.
+/// Whether SIGHUP is not ignored. Catching it would undo `nohup`.
 pub fn hangup_would_kill() -> bool {
     let ignored =
         process_status("self", "SigIgn:").and_then(|mask| u64::from_str_radix(&mask, 16).ok());
-    ignored.is_some_and(|mask| mask & 1 << (SIGHUP - 1) == 0)
+    ignored.map_or_else(hangup_kills_a_child, |mask| mask & 1 << (SIGHUP - 1) == 0)
+}
+
+/// For a system without `/proc`: a child ignores what its parent does.
+fn hangup_kills_a_child() -> bool {
+    let probe = std::process::Command::new("/bin/sh").args(["-c", "kill -s HUP $$"]).status();
+    probe.is_ok_and(|status| !status.success())
 }
 
 /// The first word of a field of a process's status, where the system has `/proc`.
 pub(super) fn process_status(process: impl std::fmt::Display, field: &str) -> Option<String> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     Some(status.split_once(field)?.1.split_whitespace().next()?.into())
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_child_tells_what_proc_does() {
+    assert_eq!(hangup_kills_a_child(), hangup_would_kill());
 }

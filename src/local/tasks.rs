@@ -6,9 +6,7 @@ use anyhow::Result;
 
 use super::aggregate;
 use super::child::Launch;
-
 use super::counters::{FILE_INPUT, FILE_OUTPUT};
-
 use super::environment::TaskId;
 use super::feed::{Sink, feed};
 use super::job::StreamJob;
@@ -48,7 +46,7 @@ impl<'a> Task<'a> {
         let StreamJob { settings, launcher, mapper, .. } = self.job;
         let mut records = 0;
         let mut input = |sink: &mut dyn Sink| {
-            records = feed(split, &settings.wiring, sink, |bytes| launcher.console.advance(bytes))?;
+            records = feed(split, &settings.wiring, sink, &launcher.console)?;
             Ok(())
         };
         match mapper {
@@ -63,7 +61,7 @@ impl<'a> Task<'a> {
             })?,
         }
         self.counters.count("Map input records", records);
-        self.counters.add(FILE_INPUT, "Bytes Read", split.len as i64);
+        self.counters.add(FILE_INPUT, "Bytes Read", split.bytes() as i64);
         Ok(())
     }
 
@@ -225,8 +223,8 @@ impl<'a> Task<'a> {
         input: impl FnOnce(&mut dyn Sink) -> Result<()> + Send,
         output: &mut dyn Sink,
     ) -> Result<Counters> {
-        let folder = self.job.workspace.folder();
-        let launch = Launch { program, folder, variables: &self.variables, may_exit_early };
+        let (folder, task) = (self.job.workspace.folder(), &self.job.title(self.id));
+        let launch = Launch { program, task, folder, variables: &self.variables, may_exit_early };
         let outcome = self.job.launcher.run(launch, input, output)?;
         self.peak_memory = self.peak_memory.max(outcome.peak_memory);
         Ok(outcome.counters)

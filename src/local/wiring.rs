@@ -5,6 +5,7 @@ use anyhow::{Result, bail, ensure};
 use super::comparator::Comparator;
 use super::compression::Codec;
 use super::cut::{Joiner, KeyCutter};
+use super::input_format::{InputFormat, InputKey};
 use super::key_fields::KeyFields;
 use super::partitioner::Partitioner;
 use super::{Action, Properties};
@@ -19,17 +20,6 @@ const NEW_COMPARATOR: &str = "org.apache.hadoop.mapreduce.lib.partition.KeyField
 const KEY_SEPARATOR: &str = "mapreduce.map.output.key.field.separator";
 /// Keeps a key apart from its value where no program is between them. No line can hold it.
 const INTERNAL_SEPARATOR: &[u8] = b"\r";
-
-/// How the lines of an input file become keys and values.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum InputFormat {
-    /// The key is the line's byte offset.
-    Text,
-    /// The same, with this many lines in each split.
-    NLine(u64),
-    /// The key ends at this byte.
-    KeyValue(u8),
-}
 
 /// The formats of a job's streams, and its partitioner and comparator.
 #[derive(Clone, Debug)]
@@ -61,9 +51,8 @@ impl Wiring {
         warnings: &mut Vec<String>,
     ) -> Result<Wiring> {
         let reducers: u32 = properties.number("mapreduce.job.reduces")?.unwrap_or(1);
-        let input_format = input_format(properties)?;
-        let sends_keys =
-            !properties.flag("stream.map.input.ignoreKey", input_format == InputFormat::Text);
+        let input_format = InputFormat::new(properties, warnings)?;
+        let sends_keys = !properties.flag("stream.map.input.ignoreKey", !input_format.sends_keys());
         let map_input = joiner(properties, "map.input")?;
         ensure!(
             sends_keys || map_input.with_value,
@@ -117,12 +106,16 @@ impl Wiring {
         combiner: &Action,
         reducer: &Action,
     ) -> Result<()> {
+        ensure!(
+            self.input_format.marks.is_none(),
+            "records that are not lines need a -mapper command here: use -mapper cat"
+        );
         self.map_input = Some(Joiner::new(INTERNAL_SEPARATOR.into()));
         self.map_output = KeyCutter::new(INTERNAL_SEPARATOR.into(), 1);
         if !sorts {
             return Ok(());
         }
-        if let InputFormat::KeyValue(_) = self.input_format {
+        if self.input_format.key != InputKey::Offset {
             ensure!(
                 reducer.argv().is_some(),
                 "with KeyValueTextInputFormat and no -mapper, Hadoop needs a -reducer command"
@@ -183,27 +176,6 @@ fn cutter(properties: &Properties, stream: &str) -> Result<KeyCutter> {
     let fields = properties.number::<i32>(&format!("stream.num.{stream}.key.fields"))?;
     let separator = if is_key_only(properties, stream)? { Vec::new() } else { separator };
     Ok(KeyCutter::new(separator, fields.unwrap_or(1).max(1) as usize))
-}
-
-fn input_format(properties: &Properties) -> Result<InputFormat> {
-    let class = properties.get("mapred.input.format.class").unwrap_or_default();
-    Ok(match class.strip_prefix("org.apache.hadoop.mapred.").unwrap_or(class) {
-        "TextInputFormat" => InputFormat::Text,
-        "KeyValueTextInputFormat" => {
-            let name = "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
-            InputFormat::KeyValue(properties.separator(name)[0])
-        }
-        "lib.NLineInputFormat" => {
-            let name = "mapreduce.input.lineinputformat.linespermap";
-            InputFormat::NLine(
-                properties.number::<std::num::NonZeroU64>(name)?.map_or(1, u64::from),
-            )
-        }
-        _ => bail!(
-            "-inputformat {class} is not supported: only TextInputFormat, KeyValueTextInputFormat \
-             and lib.NLineInputFormat of org.apache.hadoop.mapred are"
-        ),
-    })
 }
 
 fn part_codec(properties: &Properties) -> Result<Option<Codec>> {

@@ -101,6 +101,8 @@ pub struct Program {
     pub title: String,
     /// The file to execute, then its arguments.
     pub argv: Vec<OsString>,
+    /// Why Hadoop would not start it.
+    pub warning: Option<String>,
 }
 
 impl Workspace {
@@ -159,6 +161,10 @@ impl Workspace {
         &self.folder
     }
 
+    pub(super) fn temporary_folder(&self) -> &Path {
+        self.temporary.path()
+    }
+
     /// The tasks' `TMPDIR`.
     pub fn scratch(&self) -> PathBuf {
         self.temporary.path().join("tmp")
@@ -171,7 +177,11 @@ impl Workspace {
         let launcher = self.launcher(&argv[0], task_path);
         let mut launch = launcher.with_context(|| format!("{title} cannot start"))?;
         launch.extend(argv[1..].iter().map(|word| self.reachable(word).into()));
-        Ok(Program { title, argv: launch })
+        let path = Path::new(&argv[0]);
+        let warning = (path.is_absolute() && !is_executable(path)).then(|| {
+            format!("Hadoop would refuse {title}: a program with an absolute path needs `chmod +x`")
+        });
+        Ok(Program { title, argv: launch, warning })
     }
 
     /// A path that leaves the user's folder has to be made absolute in the folder of links.

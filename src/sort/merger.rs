@@ -29,14 +29,15 @@ impl Merger {
         let shared = mergers.iter().map(Merger::shared).min().unwrap_or(0);
         let start = |mut merger: Merger| {
             let (sender, blocks) = mpsc::sync_channel(2);
-            std::thread::spawn(move || {
+            crate::system::spawn(move || {
                 while let Some(block) = merger.next_block().transpose()
                     && sender.send(block).is_ok()
                 {}
-            });
-            RunReader::receiving(blocks)
+            })?;
+            Ok(RunReader::receiving(blocks))
         };
-        Merger::of_readers(Vec::from_iter(mergers.into_iter().map(start)).into_iter(), shared)
+        let readers: io::Result<Vec<_>> = mergers.into_iter().map(start).collect();
+        Merger::of_readers(readers?.into_iter(), shared)
     }
 
     /// Within each reader, all keys agree on `shared` leading bytes.

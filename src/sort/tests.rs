@@ -38,7 +38,7 @@ fn any_budget_gives_the_order_of_a_stable_sort() {
             records.sort();
         }
 
-        let store = Store::new(budget, 1, std::env::temp_dir(), ties);
+        let store = Store::new(budget, 1, crate::system::temp_folder(), ties);
         let mut sorter = Sorter::new(&store);
         let mut runs = Vec::new();
         for (partition, key, value) in &records {
@@ -66,7 +66,7 @@ fn any_budget_gives_the_order_of_a_stable_sort() {
 #[test]
 fn a_written_run_keeps_its_order_in_memory_and_on_disk() {
     for budget in [0, 600_000, 1 << 30] {
-        let store = Store::new(budget, 1, std::env::temp_dir(), Ties::Reversed);
+        let store = Store::new(budget, 1, crate::system::temp_folder(), Ties::Reversed);
         let keys: Vec<_> = (0..60_000).rev().map(|n| format!("key {n}").into_bytes()).collect();
         let mut writer = store.writer(0);
         keys.iter().for_each(|key| writer.push(key.len(), &[key.into()]).unwrap());
@@ -78,7 +78,7 @@ fn a_written_run_keeps_its_order_in_memory_and_on_disk() {
 
 #[test]
 fn reading_a_run_on_disk_spares_its_clone_and_its_neighbours() {
-    let store = Store::new(0, 1, std::env::temp_dir(), Ties::Arrival);
+    let store = Store::new(0, 1, crate::system::temp_folder(), Ties::Arrival);
     let records = Vec::from_iter((1..=250).map(|byte| vec![byte; 30_000]));
     let [first, middle, last] = [(); 3].map(|()| {
         let mut writer = store.writer(0);

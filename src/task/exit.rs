@@ -1,7 +1,9 @@
 //! The one exit for errors.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
+
+use crate::system::say;
 
 /// Ends the program with one message and status 1. A closed pipe, as under `| head`, ends it
 /// silently with status 0.
@@ -21,13 +23,7 @@ pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 /// Writes a line to stderr under the program's name.
 pub fn warn(message: impl std::fmt::Display) {
-    to_stderr(&format!("{}: {message}\n", program()));
-}
-
-/// One write, so that the lines of tasks which share a terminal do not mix.
-pub(super) fn to_stderr(line: &str) {
-    // With stderr gone there is nobody left to tell.
-    let _ = io::stderr().write_all(line.as_bytes());
+    say(format_args!("{}: {message}", program()));
 }
 
 pub(super) fn program() -> String {

@@ -9,6 +9,8 @@ use crate::bytes::scan::{self, LANES};
 
 /// Small enough to stay in the processor's second-level cache.
 const BLOCK_BYTES: usize = 256 << 10;
+/// Clearing a whole block would take longer than reading a small file.
+const FIRST_BYTES: usize = 8 << 10;
 /// The longest line. Positions within a block must fit 32 bits.
 const LINE_LIMIT_MIB: usize = 512;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
@@ -34,7 +36,7 @@ impl Input {
     pub fn new(reader: impl Read + 'static) -> Self {
         Self {
             reader: Box::new(reader),
-            buffer: vec![0; BLOCK_BYTES + LANES],
+            buffer: vec![0; FIRST_BYTES + LANES],
             unfinished: 0..0,
             at_end: false,
             line_ends: Vec::new(),
@@ -163,7 +165,7 @@ impl Input {
         }
         if filled + LANES == self.buffer.len() {
             // The vector doubles its capacity, but only what is written becomes resident.
-            self.buffer.resize(self.buffer.len() + BLOCK_BYTES, 0);
+            self.buffer.resize((filled + 1).next_multiple_of(BLOCK_BYTES) + LANES, 0);
         }
         let end = (self.buffer.len() - LANES).min(filled + BLOCK_BYTES);
         Ok(&mut self.buffer[filled..end])

@@ -6,8 +6,9 @@ use std::os::fd::AsFd;
 
 use anyhow::{Context, Result};
 
-use super::exit::{fail, to_stderr};
+use super::exit::fail;
 use super::{Field, Text};
+use crate::system::say;
 
 /// The group in which Hadoop lists the counters of [`Output::count`].
 pub const COUNTER_GROUP: &str = "mrp";
@@ -72,7 +73,7 @@ impl Output {
 
     /// Sets the task's status line, which also tells Hadoop that the task is alive.
     pub fn status(&mut self, status: &str) {
-        to_stderr(&format!("reporter:status:{}\n", status.replace(['\n', '\r'], " ")));
+        say(format_args!("reporter:status:{}", status.replace(['\n', '\r'], " ")));
     }
 
     #[cold]
@@ -86,7 +87,7 @@ impl Output {
     pub(super) fn finish(mut self) {
         self.flush();
         for (name, total) in self.counters {
-            to_stderr(&format!("reporter:counter:{COUNTER_GROUP},{name},{total}\n"));
+            say(format_args!("reporter:counter:{COUNTER_GROUP},{name},{total}"));
         }
     }
 }

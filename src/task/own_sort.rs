@@ -13,7 +13,7 @@ const BLOCK_BYTES: usize = 128 << 10;
 /// Sorts all lines by their first `key_fields` fields, and tells whether they were in that order
 /// already. Lines with equal keys keep their order.
 pub fn sorted(mut input: Input, key_fields: usize) -> io::Result<(Input, bool)> {
-    let store = Store::new(BUDGET, 1, std::env::temp_dir(), Ties::Arrival);
+    let store = Store::new(BUDGET, 1, crate::system::temp_folder(), Ties::Arrival);
     let (mut sorter, mut runs) = (Sorter::new(&store), Vec::new());
     let (mut was_ordered, mut previous_key) = (true, Padded::default());
     while input.next_block()? {

@@ -7,6 +7,15 @@ use std::path::Path;
 
 use super::Input;
 
+/// Ends the name of a file in which the driver has joined many small ones.
+pub(crate) const JOINED_SUFFIX: &str = ".mrp-joined";
+/// On a line of its own in such a file, it shows where a small one ended.
+pub(crate) const FILE_SEPARATOR: u8 = 0x1c;
+/// Names a file of [`Origins`].
+pub(crate) const ORIGINS_VARIABLE: &str = "MRP_ORIGINS";
+/// The name of each joined file, with the first line and the name of each small one in it.
+pub(crate) type Origins = Vec<(String, Vec<(u64, String)>)>;
+
 /// What a mapper can know of its input while it sets up.
 pub struct Split<'a> {
     pub(crate) input: &'a Input,
@@ -22,6 +31,10 @@ impl<'a> Split<'a> {
     /// The file's path, without Hadoop's `file:` or `hdfs://host`. `None` in a bare pipe.
     pub fn file(&self) -> Option<String> {
         file()
+    }
+
+    pub(crate) fn is_joined(&self) -> bool {
+        file().is_some_and(|file| file.ends_with(JOINED_SUFFIX))
     }
 }
 
@@ -57,9 +70,19 @@ pub(super) fn locate(line: u64) -> String {
     let real = Path::new(&file).read_link().unwrap_or_else(|_| file.clone().into());
     let name = real.display();
     match lines_before(&file, start()) {
-        Some(before) => format!("{name}, line {}", before + line),
+        Some(before) => origin(&file, before + line)
+            .unwrap_or_else(|| format!("{name}, line {}", before + line)),
         None => format!("{name}, line {line} of the split that starts at byte {}", start()),
     }
+}
+
+/// Where a line of a joined file came from.
+fn origin(file: &str, line: u64) -> Option<String> {
+    let origins = std::fs::read(env::var_os(ORIGINS_VARIABLE)?).ok()?;
+    let origins: Origins = serde_json::from_slice(&origins).ok()?;
+    let (_, starts) = origins.iter().find(|(joined, _)| file.ends_with(joined))?;
+    let (first, name) = starts.iter().rfind(|(first, _)| *first <= line)?;
+    Some(format!("{name}, line {}", line - first + 1))
 }
 
 /// The lines that earlier splits own: those that start at or before `start`. `None` where the

@@ -21,6 +21,7 @@ mod index;
 mod labels;
 mod many_keys;
 mod mean;
+mod odd_machines;
 mod other_hadoops;
 mod quotations;
 mod rounds;
@@ -33,4 +34,5 @@ mod trace;
 mod transcripts;
 mod wordcount;
 
+mod small_files;
 mod stream;

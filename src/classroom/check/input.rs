@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::scenario::Scenario;
+use crate::local::input_format::Splits;
 use crate::local::splits::FileSplit;
-use crate::local::wiring::InputFormat;
 use crate::local::{self, Settings, inputs, lines};
 
 /// The job runs about twenty times, and more if its input has to be shrunk.
@@ -67,8 +67,8 @@ impl CheckedInput {
             // Hadoop can cut a bzip2 file, so the check cuts an unpacked copy.
             let is_bzip2 = path.extension().is_some_and(|end| end.eq_ignore_ascii_case("bz2"));
             let is_uncut = local::is_compressed(&path) && !is_bzip2;
-            let cuts = match settings.wiring.input_format {
-                InputFormat::NLine(lines) => Cuts::Every { count: lines as usize, first: count },
+            let cuts = match settings.wiring.input_format.splits {
+                Splits::ByLines(lines) => Cuts::Every { count: lines as usize, first: count },
                 _ if is_uncut || text.len() as u64 <= least_split => Cuts::Nowhere,
                 _ => Cuts::Anywhere,
             };
@@ -151,7 +151,13 @@ impl CheckedInput {
 impl File {
     fn split(&self, start: u64, end: u64) -> FileSplit {
         let is_stream = local::is_compressed(&self.path);
-        FileSplit { path: self.path.clone(), start, len: end - start, is_stream }
+        FileSplit {
+            path: self.path.clone(),
+            start,
+            len: end - start,
+            is_stream,
+            followers: Vec::new(),
+        }
     }
 
     /// The copy keeps the file's name, which a mapper may use as a document's.

@@ -186,9 +186,10 @@ pub fn filter(
         Ok(())
     };
     let argv = ["/bin/sh", "-c", command].map(Into::into).into();
-    let program = &Program { title: format!("the --then command `{command}`"), argv };
+    let program =
+        &Program { title: format!("the --then command `{command}`"), argv, warning: None };
     let mut answer = fs::File::create(parts.join("answer"))?;
-    let launch = Launch { program, folder, variables, may_exit_early: true };
+    let launch = Launch { program, task: "", folder, variables, may_exit_early: true };
     launcher.run(launch, feed, &mut |lines: &[u8]| Ok(answer.write_all(lines)?))?;
     Ok(files.iter().try_for_each(|file| fs::remove_file(&file.path))?)
 }

@@ -104,7 +104,7 @@ impl Recorder<'_> {
             map.lines.extend(block.lines().map(|line| line.replace("\r", "\t")));
             Ok(())
         };
-        feed(split, wiring, &mut note_lines, |_| ())?;
+        feed(split, wiring, &mut note_lines, &crate::local::console::Console::silent())?;
 
         let mut task = Task::new(self.job, TaskId { is_map: true, number });
         if *reducers == 0 {

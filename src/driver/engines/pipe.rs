@@ -13,6 +13,7 @@ use crate::driver::plan::{Plan, StepReport};
 use crate::driver::shell::{own_executable, quoted};
 use crate::driver::step::Step;
 use crate::local::{self, Counters};
+use crate::system::say;
 
 /// Does to the input of other people's mappers what Hadoop does; ours do it themselves.
 const CLEAN_LINES: &str = r#"LC_ALL=C awk 'NR == 1 { sub(/^\357\273\277/, "") } { sub(/\r$/, ""); gsub(/\r/, "\n"); print }'"#;
@@ -39,7 +40,7 @@ impl Engine for Pipe {
         for line in BufReader::new(bash.stderr.take().context("bash has no stderr")?).split(b'\n') {
             let line = String::from_utf8_lossy(&line?).into_owned();
             if !counters.add_reported(&line) && !line.starts_with("reporter:status:") {
-                eprintln!("{line}");
+                say(line);
             }
         }
         ensure!(bash.wait()?.success(), "the step {} failed", step.name);

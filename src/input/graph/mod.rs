@@ -137,8 +137,11 @@ impl GraphLayout {
                 .filter(|((_, is_set), _)| *is_set)
                 .map(|(_, fact)| fact.to_owned()),
         );
-        let unsplit_lines =
-            if *format == Format::Metis { Proposal::WHOLE_FILE } else { proposal.unsplit_lines };
+        // The mapper that has the first line reports how many edges were declared.
+        let unsplit_lines = match format {
+            Format::Metis => Proposal::WHOLE_FILE,
+            _ => proposal.unsplit_lines.max(usize::from(graph.edge_count.is_some())),
+        };
         Proposal { description: facts.join(", "), unsplit_lines, ..proposal }
     }
 }

@@ -48,7 +48,7 @@ impl HeldRows {
     fn spill(&mut self) -> Result<()> {
         let file = match &mut self.earlier {
             Some(file) => file,
-            none => none.insert(tempfile::tempfile()?),
+            none => none.insert(tempfile::tempfile_in(crate::system::temp_folder())?),
         };
         file.write_all(&self.latest)?;
         self.latest.clear();

@@ -63,7 +63,7 @@ fn difference(sandbox: &Sandbox, job: &str) -> Option<String> {
 #[test]
 #[ignore = "needs Hadoop"]
 fn random_jobs_give_hadoops_files_counters_and_status() {
-    let seeds = std::env::var("MRP_STREAM_SEEDS").unwrap_or("0..200".into());
+    let seeds = std::env::var("MRP_STREAM_SEEDS").unwrap_or("0..260".into());
     let (first, end) = seeds.split_once("..").unwrap();
     let sandbox = Sandbox::new();
     let mut jobs = Vec::new();

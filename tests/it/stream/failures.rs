@@ -78,6 +78,7 @@ fn a_signal_stops_every_process() {
         job.args("stream -input in -output out -mapper map.sh".split(' '));
         let mut job = job.stderr(Stdio::piped()).spawn().unwrap();
         let mut log = BufReader::new(job.stderr.take().unwrap()).lines().map(Result::unwrap);
+        assert_eq!(log.next().unwrap(), "From map task m_000000 (in, bytes 0-2):");
         assert_eq!(log.next().unwrap(), "ready");
         kill_process(Pid::from_child(&job), signal).unwrap();
         assert!(log.next().unwrap().ends_with(&format!("interrupted by {name}")));

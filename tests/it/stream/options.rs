@@ -16,7 +16,8 @@ fn what_is_not_supported_is_refused_by_name() {
         ("", "-mapper cat -io typedbytes", "typedbytes"),
         ("", "-mapper cat -inputformat SequenceFileAsTextInputFormat", "SequenceFileAsText"),
         ("", "-mapper cat -outputformat com.example.Out", "com.example.Out"),
-        ("", "-mapper cat -inputreader StreamXmlRecordReader", "-inputreader"),
+        ("", "-mapper cat -inputreader my.Reader", "-inputreader"),
+        ("", "-mapper cat -inputreader StreamXmlRecordReader", "needs begin=MARK"),
         ("-D mapred.output.key.comparator.class=Mine", "-mapper cat", "comparator Mine"),
         ("-D mapred.output.value.groupfn.class=Mine", "-mapper cat", "group.comparator.class=Mine"),
         ("-D mrp.stream.memory=1", "-mapper cat", "unknown property mrp.stream.memory"),
@@ -119,4 +120,26 @@ fn the_output_folder_may_lie_inside_the_input_folder() {
     let sandbox = Sandbox::with("data", "a\tb\n");
     sandbox.run("mrp stream -input . -output out -mapper cat");
     assert_eq!(sandbox.read("out/part-00000"), "a\tb\n");
+}
+
+#[test]
+fn standard_input_is_an_input() {
+    let job = "mrp stream -input - -output out -mapper cat";
+    let sandbox = Sandbox::new();
+    assert!(sandbox.error(&format!("{job} -input -")).contains("only once"));
+    assert_eq!(sandbox.run(&format!("printf 'b\\r\\na' | {job} && cat out/p*")), "a\t\nb\t\n");
+}
+
+#[test]
+fn paragraphs_are_records_wherever_a_split_ends() {
+    let sandbox = Sandbox::with("in", "a\nb\n\nlong long long\n\nc\n\nd");
+    for size in 1..30 {
+        let generic = format!(
+            "-D textinputformat.record.delimiter=$'\\n\\n' -D fs.local.block.size={size} \
+             -D mapred.linerecordreader.maxlength=9"
+        );
+        let said = stderr(&sandbox.stream(&generic, "-mapper cat").success());
+        assert!(said.contains("Map input records=3") && said.contains("leaves out"), "{said}");
+        assert_eq!(sandbox.run("cut -f 1 out/p*; rm -r out"), "a\nb\nc\nd\n");
+    }
 }

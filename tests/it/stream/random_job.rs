@@ -74,11 +74,14 @@ pub fn random_job(seed: u64, sandbox: &Sandbox, name: &str) -> Vec<String> {
     let key_fields = random.usize(1..4);
     let mut job =
         Job { random, generic: Vec::new(), options: Vec::new(), key_fields, separator: "\t" };
-    let line = match seed % 10 {
+    let line = match seed % 13 {
         0 => job.aggregate(),
         1 => job.map_only(),
         2 => job.input_format(),
         3..=5 => job.compared(),
+        6 => job.combined(),
+        7 => job.delimited(),
+        8 => job.enclosed(),
         _ => job.shuffled(),
     };
     job.inputs(sandbox, name, line);
@@ -159,6 +162,52 @@ impl Job {
         }
         self.choose("-numReduceTasks", &["1", "2"]);
         Job::ragged_line
+    }
+
+    /// Each task shows its first file and what it read, with the offsets unless they are ignored.
+    fn show_splits(&mut self) {
+        self.maybe_define("stream.map.input.ignoreKey", &["true", "false"]);
+        self.option("-mapper", "sh -c 'echo $map_input_start $mapreduce_map_input_file; cat'");
+        self.option("-reducer", "NONE");
+    }
+
+    fn combined(&mut self) -> MakeLine {
+        self.option("-inputformat", "org.apache.hadoop.mapred.lib.CombineTextInputFormat");
+        self.show_splits();
+        if self.one_in(3) {
+            self.limit_lines();
+        } else {
+            let size = self.random.usize(60..1500);
+            self.define("mapreduce.input.fileinputformat.split.maxsize", size);
+        }
+        Job::ragged_line
+    }
+
+    fn delimited(&mut self) -> MakeLine {
+        let delimiter = self.pick(&["=", "\t=", "a-rather", "é", "never"]);
+        self.define("textinputformat.record.delimiter", delimiter);
+        self.show_splits();
+        if self.one_in(3) {
+            self.limit_lines();
+        }
+        Job::ragged_line
+    }
+
+    /// Files stay whole, since Hadoop takes the rest of a long line at a split's end for a record.
+    fn limit_lines(&mut self) {
+        let limit = self.random.usize(2..40);
+        self.define("mapred.linerecordreader.maxlength", limit);
+        self.define("mapreduce.input.fileinputformat.split.minsize", 1 << 20);
+    }
+
+    fn enclosed(&mut self) -> MakeLine {
+        self.option("-inputreader", "StreamXmlRecordReader,begin=<n>,end=</n>");
+        self.choose("-inputformat", &["", "", "org.apache.hadoop.streaming.StreamInputFormat"]);
+        self.show_splits();
+        |job| {
+            let pieces = ["<n>", "</n>", "<n>a</n>", "<no/>", " é\t", "text"];
+            (0..3).flat_map(|_| job.pick(&pieces).bytes()).collect()
+        }
     }
 
     fn compared(&mut self) -> MakeLine {
@@ -278,7 +327,13 @@ impl Job {
     }
 
     fn inputs(&mut self, sandbox: &Sandbox, name: &str, line: MakeLine) {
-        let is_plain = self.options.iter().any(|option| option.contains("NLine"));
+        let has = |word| self.options.iter().chain(&self.generic).any(|it| it.contains(word));
+        let suffixes: &[&str] = match () {
+            () if has("NLine") || has("Xml") => &["txt"],
+            // With a delimiter, we keep a bzip2 file in one split.
+            () if has("delimiter") => &["txt", "txt", "gz"],
+            () => &["txt", "txt", "txt", "gz", "bz2", "deflate"],
+        };
         let (mut paths, mut total) = (Vec::new(), 0);
         for number in 0..self.random.usize(1..4) {
             let mut text = if self.one_in(6) { "\u{FEFF}".into() } else { Vec::new() };
@@ -290,11 +345,7 @@ impl Job {
             if self.one_in(4) {
                 text.truncate(text.trim_end_with(|c| c == '\n' || c == '\r').len());
             }
-            let suffix = if is_plain {
-                "txt"
-            } else {
-                self.pick(&["txt", "txt", "txt", "gz", "bz2", "deflate"])
-            };
+            let suffix = self.pick(suffixes);
             paths.push(format!("{name}/in/{number}.{suffix}"));
             // Several members give a small bzip2 file several blocks.
             let has_members = suffix != "deflate" && !text.is_empty();
