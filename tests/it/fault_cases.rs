@@ -15,9 +15,7 @@ const PATIENCE: Duration = Duration::from_secs(300);
 
 fn check(case: &Path) -> Result<(), String> {
     let sandbox = Sandbox::new();
-    for file in case.read_dir().unwrap().map(Result::unwrap) {
-        sandbox.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
-    }
+    sandbox.shell(r#"cp -R "$1"/. ."#).arg("bash").arg(case).assert().success();
     let made = sandbox.shell("[ ! -e make.sh ] || bash -e make.sh").ok();
     made.map_err(|error| format!("make.sh failed: {error}"))?;
     let done = sandbox.shell("exec bash -o pipefail cmd").timeout(PATIENCE).output().unwrap();

@@ -83,7 +83,7 @@ fn neither_stderr_nor_an_empty_tmpdir_ends_a_job() {
         for line in
             [format!("{job} 2>&-"), format!("{broken} {job} 2>&3"), format!("TMPDIR= {job}")]
         {
-            assert_eq!(sandbox.run(&line), "a\t2\nb\t1\n", "{line}");
+            assert_eq!(sandbox.run(&line), "a\t2.0\nb\t1.0\n", "{line}");
         }
     }
 }
