@@ -86,7 +86,7 @@ impl<'a> WholeScript<'a> {
         argv.extend(["--quiet", "--keep-work", "--output"].map(OsString::from));
         argv.push(result.clone().into());
         argv.extend(self.call.words.iter().map(OsString::from));
-        let program = &Program { title: "the script".into(), argv };
+        let program = &Program { title: "the script".into(), argv, warning: None };
         let watch = self.options.watch(pair.iter().max_by_key(|it| it.pieces).unwrap_or(&pair[0]));
         let own = ["TMPDIR", FOLDER_VARIABLE]
             .map(|name| (name.into(), folder.path().display().to_string()));
@@ -97,7 +97,8 @@ impl<'a> WholeScript<'a> {
         launcher.output_limit = u64::from(limits.output_limit) << 20;
         let here = ".".as_ref();
         let ended = watch.over(&launcher.supervisor, || {
-            let launch = Launch { program, folder: here, variables, may_exit_early: true };
+            let launch =
+                Launch { program, task: "", folder: here, variables, may_exit_early: true };
             launcher.run(launch, |_| Ok(()), &mut |_: &[u8]| Ok(()))?;
             self.options
                 .then

@@ -206,8 +206,10 @@ impl Sandbox {
 
         let mut launcher = plain_launcher(LONGEST_CHECK)?;
         launcher.output_limit = 2 * self.disk_bytes;
-        let (program, variables) = (&Program { title: "the check".into(), argv }, &[watch.mark()]);
-        let launch = Launch { program, folder: "/".as_ref(), variables, may_exit_early: true };
+        let (program, variables) =
+            (&Program { title: "the check".into(), argv, warning: None }, &[watch.mark()]);
+        let launch =
+            Launch { program, task: "", folder: "/".as_ref(), variables, may_exit_early: true };
         let mut receiver = inside::Receiver::new(answer)?;
         let ended = watch.over(&launcher.supervisor, || {
             launcher.run(launch, |_| Ok(()), &mut |lines: &[u8]| receiver.take(lines))
