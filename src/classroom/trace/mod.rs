@@ -1,15 +1,20 @@
 //! `mrp trace`: one page that shows a small input on its way through a job.
 
+mod notation;
 mod page;
 mod record;
+mod replay;
+mod rules;
+mod wires;
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use page::{Page, Section};
-use record::Flow;
+use notation::AS_IT_IS;
+use page::{Page, Section, StepOutput};
+use record::{Flow, Programs};
 
 use super::sample::{self, Excerpt};
 use super::{JobCall, check_target, counted};
@@ -62,10 +67,10 @@ pub fn trace_stream(flags: &[String], options: &TraceOptions) -> Result<()> {
         };
         settings.inputs = copies.iter().map(literal).collect();
     }
-    let sections = vec![options.section(String::new(), settings, scratch.path())?];
+    let sections = vec![options.section(Step::new(String::new(), settings, &[]), scratch.path())?];
     write(
         target,
-        &Page { title, notes: Vec::from_iter(sample.note), sections, scratch: scratch.path() },
+        Page { title, notes: Vec::from_iter(sample.note), sections, scratch: scratch.path() },
     )
 }
 
@@ -78,13 +83,18 @@ pub fn trace_job(call: &JobCall, options: &TraceOptions) -> Result<()> {
     let sample = options.sample(&files.collect_vec(), call.options.read.encoding, scratch)?;
     let mut more = vec!["--keep-work".to_owned()];
     more.extend(call.open_option("reducers").map(|_| "--reducers=2".to_owned()));
-    let method = call.open_option("method").and_then(driver::lecture_method);
-    more.extend(method.map(|method| format!("--method={method}")));
-    let mut steps =
+    let lecture = lecture_options(call);
+    more.extend(lecture.iter().cloned());
+    let reports =
         match (call.run(sample.copies.as_deref(), &more, &scratch.join("run")), &sample.note) {
             (Err(error), Some(note)) => anyhow::bail!("{error:#}\n{note}"),
             (run, _) => run?.steps,
         };
+
+    let mut steps = Vec::new();
+    for report in reports {
+        steps.push(Step::new(report.name, Settings::parse(&report.flags)?, &steps));
+    }
 
     let mut notes = Vec::from_iter(sample.note);
     let (first, last) = SHOWN_STEPS;
@@ -96,15 +106,36 @@ pub fn trace_job(call: &JobCall, options: &TraceOptions) -> Result<()> {
         steps.drain(first..steps.len() - last);
     }
     let sections = steps.into_iter().map(|step| {
-        let section = options.section(step.name.clone(), Settings::parse(&step.flags)?, scratch);
-        section.with_context(|| format!("step {}", step.name))
+        let name = step.name.clone();
+        options.section(step, scratch).with_context(|| format!("step {name}"))
     });
     let inputs = call.options.inputs.iter().map(|path| path.display()).join(" ");
-    let title = format!("mrp {} {inputs}", call.title());
-    write(target, &Page { title, notes, sections: sections.try_collect()?, scratch })
+    let title = ["mrp".into(), call.title()].into_iter().chain(lecture).chain([inputs]).join(" ");
+    write(target, Page { title, notes, sections: sections.try_collect()?, scratch })
 }
 
-fn write(target: &Path, page: &Page) -> Result<()> {
+/// Where the user has left the choice open, a trace shows the records that the lecture shows.
+fn lecture_options(call: &JobCall) -> Vec<String> {
+    let method = call.open_option("method").and_then(|option| {
+        // A sample is small, so a join would always do without the shuffle.
+        let is_join = option.get_possible_values().iter().any(|it| it.get_name() == "reduce-side");
+        driver::lecture_method(option).or(is_join.then(|| "reduce-side".into()))
+    });
+    let combines = call.open_option("combine").is_some()
+        && !call.is_given("combine_memory")
+        && !call.title().contains("--method=blocks");
+    let method = method.map(|method| format!("--method={method}"));
+    method.into_iter().chain(combines.then(|| "--combine=none".into())).collect()
+}
+
+fn write(target: &Path, mut page: Page) -> Result<()> {
+    if page.sections.iter().any(|section| section.flow.is_late) {
+        page.notes.push(format!(
+            "Some wires are missing: the programs of a step took over {:?} to run on each line and \
+             key alone. Trace fewer lines with --lines.",
+            replay::PATIENCE
+        ));
+    }
     std::fs::write(target, page.to_string()).with_context(|| target.display().to_string())?;
     page.notes.iter().for_each(|note| eprintln!("{note}"));
     Ok(())
@@ -157,27 +188,67 @@ impl TraceOptions {
         })
     }
 
-    fn section(&self, name: String, mut settings: Settings, scratch: &Path) -> Result<Section> {
-        let is_of_a_job = !name.is_empty();
-        let steps = [&mut settings.mapper, &mut settings.combiner, &mut settings.reducer];
-        let commands = steps.map(|step| match step {
-            Action::Identity => None,
-            Action::Aggregate => Some("aggregate".to_owned()),
-            Action::Command(argv) => {
-                let command = argv.join(" ");
-                // A job's script has our executables on its PATH, and this process may not.
-                if let Some(path) = driver::own_executable(&argv[0]).filter(|_| is_of_a_job) {
-                    argv[0] = path.display().to_string();
-                }
-                Some(command)
+    fn section(&self, step: Step, scratch: &Path) -> Result<Section> {
+        let Step { name, mut settings, programs, inputs } = step;
+        let rules = rules::of(&settings);
+        // A job's script has our executables on its PATH, and this process may not.
+        for action in [&mut settings.mapper, &mut settings.combiner, &mut settings.reducer] {
+            if let Action::Command(argv) = action
+                && let Some(path) = driver::own_executable(&argv[0]).filter(|_| !name.is_empty())
+            {
+                argv[0] = path.display().to_string();
             }
-        });
+        }
         let files = inputs::list(&settings.inputs, &settings.properties)?.len();
         if files < self.maps.get() as usize && settings.properties.get("mrp.stream.maps").is_none()
         {
             settings.runner.maps = self.maps.get().into();
         }
         settings.runner.spill_folder = scratch.to_owned();
-        Ok(Section { name, commands, flow: Flow::of(&settings)? })
+        Ok(Section { name, rules, inputs, flow: Flow::of(&settings, &programs)? })
+    }
+}
+
+/// A step that is yet to be traced.
+struct Step {
+    /// Empty for a job that is given by its Streaming flags.
+    name: String,
+    settings: Settings,
+    programs: Programs,
+    inputs: Vec<StepOutput>,
+}
+
+impl Step {
+    fn new(name: String, settings: Settings, earlier: &[Step]) -> Step {
+        let is_read = |step: &&Step| {
+            settings.inputs.iter().any(|input| Path::new(input).ends_with(&step.name))
+        };
+        let inputs = earlier.iter().filter(is_read).map(Step::output).collect_vec();
+        let actions = [&settings.mapper, &settings.combiner, &settings.reducer];
+        let names = actions.map(|action| action.argv().map(|argv| argv[0].as_str()));
+        let is_ours = |name: &&str| {
+            driver::own_executable(name).is_some()
+                && settings.shipments.iter().all(|shipment| shipment.name != *name)
+        };
+        // Records keep their notation where they pass unchanged.
+        let mut last = inputs.iter().exactly_one().map_or(AS_IT_IS, |input| input.notation);
+        let notations = names.map(|name| {
+            if !matches!(name, None | Some("cat")) {
+                last = name.filter(is_ours).map_or(AS_IT_IS, notation::of);
+            }
+            last
+        });
+        let own_reducer = names[2].filter(is_ours).unwrap_or_default().to_owned();
+        Step { name, programs: Programs { notations, own_reducer }, settings, inputs }
+    }
+
+    fn output(&self) -> StepOutput {
+        let Settings { reducers, reducer, map_key_fields, reduce_key_fields, .. } = &self.settings;
+        let is_reduced = *reducers > 0 && reducer.argv().is_some();
+        StepOutput {
+            name: self.name.clone(),
+            key_fields: if is_reduced { *reduce_key_fields } else { *map_key_fields },
+            notation: self.programs.notations[2],
+        }
     }
 }
