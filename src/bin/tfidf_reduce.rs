@@ -1,7 +1,7 @@
 //! TF-IDF with the three jobs fused, the reducer. A term's document counts come before its
 //! postings, so each weight is written as its posting arrives.
 
-use mapreduce_patterns::search::{BlockMerger, WeightOptions, Weights};
+use mapreduce_patterns::search::{BlockMerger, TermStats, WeightOptions, Weights};
 use mapreduce_patterns::task::{self, Key};
 
 fn main() {
@@ -14,8 +14,11 @@ fn main() {
             let idf = options.log.log_base.log(options.documents as f64 / holding as f64);
             weights.start_term(idf);
             merger.each_posting(values, |posting| {
-                let weight = weights.of(posting.frequency, |tf| tf * idf);
-                out.emit((term, posting.doc.plain(), weight));
+                let stats = weights.of(posting.frequency, |tf| {
+                    let weight = f64::from(tf) * idf;
+                    options.stats.chosen(TermStats { tf, idf, weight, norm: None })
+                });
+                out.emit((term, posting.doc.plain(), stats));
             });
             Ok(())
         })

@@ -7,8 +7,10 @@ fn main() {
     task::reducer("Read term→key→doc→weight; write term→doc→weight", |(), task| {
         task.each_group_by(Key::fields(2).grouped_by(1), |term, values, out| {
             values.each(|value| {
-                let [_key, doc, weight] = value.fields();
-                out.emit((term, doc, weight.parse::<f64>()?));
+                // With --stat there may be several numbers.
+                let [_key, doc, numbers] = value.fields();
+                numbers.split(b'\t').try_for_each(|number| number.parse::<f64>().map(drop))?;
+                out.emit((term, doc, numbers));
                 Ok(())
             });
             Ok(())

@@ -1,12 +1,15 @@
 //! `mrp tfidf`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use itertools::Itertools;
 
 use super::prepare_text;
 use super::reading::prepare_documents;
 use crate::driver::{Job, Run, Script, Variable};
 use crate::input::DocumentOptions;
 use crate::logarithm::LogOptions;
+use crate::search::{Stat, StatOptions};
 use crate::task::CombineOptions;
 use crate::text::TextOptions;
 
@@ -40,17 +43,19 @@ pub struct TfIdf {
     #[command(flatten)]
     log: LogOptions,
     #[command(flatten)]
+    stats: StatOptions,
+    #[command(flatten)]
     map: MapOptions,
     #[command(flatten)]
     documents: DocumentOptions,
 }
 
 impl Job for TfIdf {
-    const COLUMNS: &[&str] = &["term", "document", "weight"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
         Variable::of::<LogOptions>("LOG_OPTIONS"),
+        Variable::of::<StatOptions>("STAT_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(3);
 
@@ -59,6 +64,13 @@ impl Job for TfIdf {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        let stats = &self.stats.stat;
+        let names =
+            stats.iter().filter_map(Stat::to_possible_value).map(|it| it.get_name().to_owned());
+        run.result.columns = ["term".into(), "document".into()].into_iter().chain(names).collect();
+        ensure!(run.result.columns.iter().all_unique(), "--stat names one statistic twice");
+        let ranked = stats.iter().position(|&stat| stat == Stat::Weight).unwrap_or(0);
+        run.variables.set("RANKED_FIELD", 3 + ranked);
         prepare_text(&self.map.text, run)?;
         prepare_documents(&self.documents, run)
     }

@@ -19,7 +19,7 @@ pub use posting::{ListRecord, Posting, PostingOptions, PostingsIn, TermCount};
 pub use query::{Query, Understood};
 pub use rank::{Ranking, RankingOptions, best};
 pub use terms::{Terms, with_retrieval_defaults};
-pub use weight::{WeightOptions, Weights};
+pub use weight::{Stat, StatOptions, TermStats, WeightOptions, Weights};
 
 /// The counter of all documents, empty ones too: the N of TF-IDF.
 pub const DOCUMENTS_COUNTER: &str = "documents";

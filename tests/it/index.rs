@@ -1,5 +1,7 @@
 //! The inverted index and TF-IDF against plain references, on every engine.
 
+use std::collections::HashMap;
+
 use itertools::{Itertools, iproduct};
 
 use crate::corpus::Corpus;
@@ -30,12 +32,30 @@ fn plain_weights(corpus: &Corpus) -> String {
     lines
 }
 
+/// For `--stat norm,tf,weight,idf`.
+fn plain_statistics(corpus: &Corpus) -> String {
+    let (mut rows, mut squares) = (Vec::new(), HashMap::<_, f64>::new());
+    for (term, list) in corpus.inverted() {
+        let idf = libm::log(corpus.documents.len() as f64 / list.len() as f64);
+        for (id, positions) in list {
+            let weight = positions.len() as f64 * idf;
+            *squares.entry(id).or_default() += weight * weight;
+            rows.push((term, id, positions.len(), weight, idf));
+        }
+    }
+    let line = |(term, id, tf, weight, idf)| {
+        format!("{term}\t{id}\t{:?}\t{tf}\t{weight:?}\t{idf:?}\n", squares[id].sqrt())
+    };
+    rows.into_iter().map(line).collect()
+}
+
 fn check_jobs(engine: &str, jobs: &[&str], reducers: &[u32]) {
     let corpus = Corpus::new(1200);
     let sandbox = Sandbox::with("in.tsv", &corpus.lines);
     for (job, reducers) in iproduct!(jobs, reducers) {
         let expected = match job.starts_with("index") {
             true => plain_index(&corpus, job.contains("--positions")),
+            false if job.contains("--stat") => plain_statistics(&corpus),
             false => plain_weights(&corpus),
         };
         let command =
@@ -44,7 +64,7 @@ fn check_jobs(engine: &str, jobs: &[&str], reducers: &[u32]) {
     }
 }
 
-const VERSIONS: [&str; 8] = [
+const VERSIONS: [&str; 9] = [
     "index",
     "index --positions",
     "index --combine document --positions",
@@ -53,6 +73,7 @@ const VERSIONS: [&str; 8] = [
     "tfidf",
     "tfidf --combine-memory 0",
     "tfidf --method three-jobs",
+    "tfidf --stat norm,tf,weight,idf",
 ];
 
 #[test]
@@ -64,8 +85,12 @@ fn every_version_gives_what_the_reference_does() {
 #[test]
 #[ignore = "needs Java and Hadoop"]
 fn every_version_gives_what_the_reference_does_on_hadoop() {
-    let versions =
-        ["index --positions", "index --method buffered", "tfidf", "tfidf --method three-jobs"];
+    let versions = [
+        "index --positions",
+        "index --method buffered",
+        "tfidf",
+        "tfidf --method three-jobs --stat norm,tf,weight,idf",
+    ];
     check_jobs("hadoop", &versions, &[3]);
 }
 
@@ -79,6 +104,24 @@ fn the_fish_example_is_the_lectures() {
             expected
         );
     }
+}
+
+#[test]
+fn statistics_are_named_and_ranked() {
+    // With base 2, red has the idf 1 and fish has 2. The first document's vector is (3, 4).
+    let sandbox = Sandbox::with("in", "1\tred red red fish fish\n2\tred\n3\t\n4\t\n");
+    for method in ["fused", "three-jobs"] {
+        let run = |options| {
+            sandbox.run(&format!("mrp tfidf in --log-base 2 --method {method} {options}"))
+        };
+        assert_eq!(
+            run("--stat idf,tf,norm --output-format csv").replace('\r', ""),
+            "term,document,idf,tf,norm\nfish,1,2.0,2,5.0\nred,1,1.0,3,5.0\nred,2,1.0,1,1.0\n"
+        );
+        assert_eq!(run("--stat tf,weight --top 1"), "fish\t1\t2\t4.0\n");
+        assert_eq!(run("--stat tf,idf --top 1"), "red\t1\t3\t1.0\n");
+    }
+    assert!(sandbox.error("mrp tfidf in --stat tf,tf").contains("twice"));
 }
 
 #[test]
