@@ -5,7 +5,7 @@ job index "$@"
 
 # Checks that each id names one document, and lists the lengths that a stored index ranks by.
 step -input input -output documents -numReduceTasks 1 \
-  -mapper "documents_map ${STORED:+--lengths $TEXT_OPTIONS}" \
+  -mapper "documents_map ${STORED:+--lengths $TEXT_OPTIONS} ${STORE_TEXT:+--store-text}" \
   -reducer documents_reduce
 
 case $METHOD in

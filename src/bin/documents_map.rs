@@ -19,7 +19,11 @@ fn main() {
         let mut total_length = 0;
         task.each_document(&documents, |document, out| {
             let (doc, length) = (DocId::encode(document.id, &mut id), terms.count(document.text));
-            out.emit((doc.sort_key(), doc, length));
+            if options.store_text {
+                out.emit((doc.sort_key(), doc, length, document.text));
+            } else {
+                out.emit((doc.sort_key(), doc, length));
+            }
             total_length += length;
         })?;
         task.out().count(LENGTH_COUNTER, total_length as i64);

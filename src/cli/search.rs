@@ -45,6 +45,10 @@ struct SearchCommand {
     #[arg(long, conflicts_with_all = ["rank", "k1", "b"])]
     boolean: bool,
 
+    /// Follow each match with its text; the index must be built with --store-text
+    #[arg(long, conflicts_with = "queries")]
+    text: bool,
+
     /// Answer each id→text line of this file (- for standard input), and print a TREC run
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
@@ -69,6 +73,11 @@ enum Request {
 impl SearchCommand {
     fn run(&self) -> Result<()> {
         let index = Index::open(&self.index)?;
+        ensure!(
+            !self.text || index.description.stores_text,
+            "{} holds no texts; build it with `mrp index --store-text`",
+            self.index.display()
+        );
         let mut terms = Terms::new(&index.description.text)?;
         let mut read = |text: &str, place: &str| self.read(text, place, &index, &mut terms);
         // All queries are read first, so that a mistake leaves no half of a run behind.
@@ -78,7 +87,7 @@ impl SearchCommand {
         };
 
         let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
-        let mut line = Vec::new();
+        let (mut line, mut texts) = (Vec::new(), None);
         for (query_id, request) in &requests {
             let mut rank = 0;
             self.answer(request, &index, |doc, score| {
@@ -88,6 +97,12 @@ impl SearchCommand {
                     (Some(id), _) => write_trec(id, doc, rank, score.unwrap_or(1.0), &mut line),
                     (None, Some(score)) => (doc.plain(), score).write(&mut line),
                     (None, None) => doc.plain().write(&mut line),
+                }
+                if self.text {
+                    // A reader only moves forward, and ranked matches are not in the order of their ids.
+                    let reader = texts.take().filter(|_| score.is_none());
+                    let reader = texts.insert(reader.map_or_else(|| index.lengths(), Ok)?);
+                    ("", reader.text_of(doc)?).write(&mut line);
                 }
                 line.push(b'\n');
                 out.write_all(&line).context("writing the result")

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::reading::prepare_documents;
 use super::{SHIPPED_STOPWORDS, prepare_text};
@@ -52,6 +52,9 @@ pub struct DocumentsMapOptions {
     /// Add the number of terms in each document
     #[arg(long)]
     pub lengths: bool,
+    /// Add its text after that
+    #[arg(long, requires = "lengths")]
+    pub store_text: bool,
     #[command(flatten)]
     pub text: TextOptions,
 }
@@ -66,6 +69,9 @@ pub struct InvertedIndex {
     /// How each term's postings are sorted
     #[arg(long, default_value = "value-to-key")]
     method: Method,
+    /// Keep each document's text in the folder of -o, for `mrp search --text`
+    #[arg(long)]
+    store_text: bool,
     #[command(flatten)]
     map: MapOptions,
     #[command(flatten)]
@@ -85,6 +91,7 @@ impl Job for InvertedIndex {
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
+        ensure!(!self.store_text || run.options.output.is_some(), "--store-text needs -o DIR");
         // Only a folder has a place for the documents' lengths.
         run.variables.set("STORED", if run.options.output.is_some() { "true" } else { "" });
         prepare_text(&self.map.text, run)?;
@@ -99,6 +106,7 @@ impl Job for InvertedIndex {
         let description = Description {
             text: self.as_used(run)?,
             positions: self.map.postings.positions,
+            stores_text: self.store_text,
             documents: counter(DOCUMENTS_COUNTER)?,
             total_length: counter(LENGTH_COUNTER)?,
         };

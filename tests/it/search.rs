@@ -1,5 +1,6 @@
 //! `mrp search` against plain scans of the documents, and on damaged indexes.
 
+use std::collections::HashMap;
 use std::fs;
 
 use itertools::Itertools;
@@ -199,6 +200,42 @@ fn queries_come_from_standard_input_or_a_packed_file() {
     assert!(error.contains("standard input, line 1"), "{error}");
 }
 
+fn check_texts(engine: &str) {
+    let corpus = Corpus::new(1500);
+    let sandbox = indexed(&corpus, &format!("--store-text --engine {engine}"));
+    sandbox.run("mrp index in.tsv -o plain");
+    let texts: HashMap<_, _> =
+        corpus.lines.lines().filter_map(|line| line.split_once('\t')).collect();
+    for query in ["egg run --top 300", "--boolean 'NOT egg'", "--boolean 'egg AND run'"] {
+        let with_text = |hit: &str| format!("{hit}\t{}\n", texts[hit.split('\t').next().unwrap()]);
+        let expected =
+            sandbox.run(&format!("mrp search plain {query}")).lines().map(with_text).join("");
+        assert!(expected.lines().count() > 100, "{query}");
+        assert!(sandbox.run(&format!("mrp search idx --text {query}")) == expected, "{query}");
+    }
+    assert!(sandbox.error("mrp search plain egg --text").contains("--store-text"));
+    assert!(sandbox.error("mrp index in.tsv --store-text").contains("-o DIR"));
+    assert!(sandbox.run("cat plain/_mrp_index.json").contains(r#""format": 1"#));
+    assert!(sandbox.run("cat idx/_mrp_index.json").contains(r#""format": 2"#));
+}
+
+#[test]
+fn a_match_comes_with_its_own_text() {
+    check_texts("local");
+    let sandbox = Sandbox::with("play", "Red\trose,\r\n\n  a rose \n");
+    let found = sandbox.run(
+        "mrp index play --doc-id offset --store-text --engine pipe -o idx && rm play && \
+         mrp search idx --text --boolean 'rose OR NOT rose'",
+    );
+    assert_eq!(found, "0\tRed\trose,\n11\t\n12\t  a rose \n");
+}
+
+#[test]
+#[ignore = "needs Java and Hadoop"]
+fn a_match_comes_with_its_own_text_on_hadoop() {
+    check_texts("hadoop");
+}
+
 #[test]
 fn an_unfinished_or_altered_index_is_refused() {
     let sandbox = indexed(&Corpus::new(50), "--reducers 2");
@@ -212,7 +249,7 @@ fn an_unfinished_or_altered_index_is_refused() {
         (": >_mrp_index.json", "damaged"),
         ("echo >>_mrp_pages", "damaged"),
         ("cp part-00000 part-00002", "damaged"),
-        (r#"echo '{"format": 2}' >_mrp_index.json"#, "has format 2"),
+        (r#"echo '{"format": 3}' >_mrp_index.json"#, "has format 3"),
     ] {
         let error = sandbox.error(&format!(
             "rm -rf copy; cp -R idx copy; (cd copy; {damage}); mrp search copy egg"

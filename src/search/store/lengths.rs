@@ -1,5 +1,6 @@
 //! Looking documents up in `_mrp_documents`.
 
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -9,7 +10,8 @@ use super::pages::{Lines, SortedFile};
 use crate::search::DocId;
 use crate::task::Text;
 
-/// Moves forward through the `doc→length` lines, and skips the pages that are not asked about.
+/// Moves forward through the `doc→length` or `doc→length→text` lines, and
+/// skips the pages that are not asked about.
 pub struct Lengths<'a> {
     file: SortedFile<'a>,
     folder: &'a Path,
@@ -27,7 +29,14 @@ impl<'a> Lengths<'a> {
     /// The number of terms in `doc`, which must come after the document last asked about.
     #[inline]
     pub fn of(&mut self, doc: DocId) -> Result<u32> {
-        self.find(doc).with_context(|| damaged(self.folder))
+        let folder = self.folder;
+        self.fields(doc).and_then(|[length, _]| length.parse()).with_context(|| damaged(folder))
+    }
+
+    /// The stored text of `doc`, on the same condition.
+    pub fn text_of(&mut self, doc: DocId) -> Result<Text<'_>> {
+        let folder = self.folder;
+        self.fields(doc).map(|[_, text]| text).with_context(|| damaged(folder))
     }
 
     /// Hands every document to `take`, in order.
@@ -43,7 +52,14 @@ impl<'a> Lengths<'a> {
     }
 
     #[inline]
-    fn find(&mut self, doc: DocId) -> Result<u32> {
+    fn fields(&mut self, doc: DocId) -> Result<[Text<'_>; 2]> {
+        let range = self.find(doc)?;
+        Ok(self.lines.text().slice(range).fields())
+    }
+
+    /// The place in `lines` of what follows the id.
+    #[inline]
+    fn find(&mut self, doc: DocId) -> Result<Range<usize>> {
         loop {
             let lines = self.lines.text();
             let rest = lines.slice(self.next..lines.len());
@@ -51,8 +67,9 @@ impl<'a> Lengths<'a> {
             for end in memchr::memchr_iter(b'\n', &rest) {
                 let tab = start + id.len();
                 if tab < end && rest[tab] == b'\t' && rest.slice(start..tab) == id {
+                    let found = self.next + tab + 1..self.next + end;
                     self.next += end + 1;
-                    return rest.slice(tab + 1..end).parse();
+                    return Ok(found);
                 }
                 start = end + 1;
             }

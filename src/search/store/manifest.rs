@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::TextOptions;
 
-/// The format that this release writes, and the newest that it reads.
-const FORMAT: u64 = 1;
+/// The newest format that this release reads. It writes it only for an index that stores texts, so
+/// that earlier releases can read all others.
+const FORMAT: u64 = 2;
 
 /// What a query needs to know of an index.
 #[derive(Serialize, Deserialize)]
@@ -15,6 +16,9 @@ pub struct Description {
     pub text: TextOptions,
     /// Whether the postings list positions.
     pub positions: bool,
+    /// Whether each document's text follows its length.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stores_text: bool,
     /// How many documents there are, empty ones too.
     pub documents: u64,
     /// The sum of their lengths in terms.
@@ -37,7 +41,7 @@ pub struct StoredFile {
 
 impl IndexManifest {
     pub fn new(description: Description, files: Vec<StoredFile>) -> Self {
-        Self { format: FORMAT, description, files }
+        Self { format: if description.stores_text { FORMAT } else { 1 }, description, files }
     }
 }
 

@@ -116,7 +116,7 @@ impl Index {
         Ok(lists)
     }
 
-    /// A reader of the documents' lengths.
+    /// A reader of the documents' lengths and texts.
     pub fn lengths(&self) -> Result<Lengths<'_>> {
         Ok(Lengths::new(self.file(0)?, &self.folder))
     }
