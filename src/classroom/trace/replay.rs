@@ -92,7 +92,8 @@ impl Replayer<'_> {
     fn run(&self, Subject { program, rewriting }: Subject, piece: &Piece) -> Result<Vec<u8>> {
         self.launcher.supervisor.check()?;
         let folder = self.job.workspace.folder();
-        let launch = Launch { program, folder, variables: &piece.variables, may_exit_early: true };
+        let launch =
+            Launch { program, task: "", folder, variables: &piece.variables, may_exit_early: true };
         let mut written = Vec::new();
         let mut keep = |lines: &[u8]| match rewriting {
             None => {
