@@ -92,7 +92,12 @@ pub(super) fn judge(answer: Result<bool>) -> Result<()> {
         Ok(true) => return Ok(()),
         Ok(false) => 1,
         Err(error) => {
-            task::warn(format_args!("{}", format!("{error:#}").trim_end()));
+            // clap's own errors, as in a rubric, come with a heading and a line end.
+            task::warn(
+                format!("{error:#}")
+                    .replacen("error: ", "", usize::from(error.is::<clap::Error>()))
+                    .trim_end(),
+            );
             Some(local::exit_code(&error)).filter(|status| *status > 128).unwrap_or(2)
         }
     };

@@ -11,7 +11,7 @@ const PARTITIONED: &str = "-D mapreduce.partition.keypartitioner.options=-k1,1 \
     -partitioner org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner";
 
 /// Holds `text`, `numbers` and `graph`, and the programs of testdata/faults as commands.
-fn classroom() -> Sandbox {
+pub fn classroom() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("text", std::fs::read(root().join("testdata/harbour.txt")).unwrap());
     sandbox.write("numbers", (1..=40).map(|n| format!("k{}\t{}\n", n % 3, n * n % 17)).join(""));
@@ -24,7 +24,7 @@ fn classroom() -> Sandbox {
     sandbox
 }
 
-fn check(sandbox: &Sandbox, flags: &str) -> Value {
+pub fn check(sandbox: &Sandbox, flags: &str) -> Value {
     let done = sandbox.shell(&format!("mrp check {flags} --json")).output().unwrap();
     let report: Value = serde_json::from_slice(&done.stdout).unwrap_or_else(|_| panic!("{done:?}"));
     assert_eq!(done.status.code(), Some((report["passed"] != true).into()), "{report:#}");
@@ -33,7 +33,7 @@ fn check(sandbox: &Sandbox, flags: &str) -> Value {
 }
 
 /// The only fault, which must be of `freedom`, on at most `lines` lines, with this in its cure.
-fn caught(sandbox: &Sandbox, flags: &str, freedom: &str, lines: u64, cure: &str) -> Value {
+pub fn caught(sandbox: &Sandbox, flags: &str, freedom: &str, lines: u64, cure: &str) -> Value {
     let report = check(sandbox, flags);
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{report:#}") };
     assert_eq!(
@@ -45,7 +45,7 @@ fn caught(sandbox: &Sandbox, flags: &str, freedom: &str, lines: u64, cure: &str)
     fault.clone()
 }
 
-fn passes(sandbox: &Sandbox, flags: &str) -> Value {
+pub fn passes(sandbox: &Sandbox, flags: &str) -> Value {
     let report = check(sandbox, flags);
     assert_eq!(report["verdict"], "passed", "{flags}: {report:#}");
     report
@@ -208,8 +208,9 @@ fn grades_against_an_expected_answer_and_a_bound_on_the_shuffle() {
     assert_eq!(check(&sandbox, &format!("{job} --max-shuffled=2"))["verdict"], "shuffles-too-much");
     let report = check(&sandbox, &format!("--expected other {job}"));
     assert_eq!(report["verdict"], "wrong-answer");
-    let difference = json!({"key": "b", "lines": [["b→3"], ["b→2"]], "unmatched": [1, 1]});
-    assert_eq!(report["difference_from_expected"], difference);
+    let difference =
+        ["key", "lines", "unmatched"].map(|field| &report["difference_from_expected"][field]);
+    assert_eq!(json!(difference), json!(["b", [["b→3"], ["b→2"]], [1, 1]]));
     assert!(!sandbox.path("untouched").exists());
 }
 
@@ -262,4 +263,99 @@ fn an_interrupt_leaves_nothing() {
     sandbox.run(&format!("kill {}", child.id()));
     assert_eq!(child.wait().unwrap().code(), Some(143));
     assert_eq!(sandbox.leftovers(), [""; 0]);
+}
+
+#[test]
+fn the_finest_splits_are_tried_on_a_sample_of_a_long_input() {
+    let sandbox = classroom();
+    sandbox.write("long", (0..1000).map(|n| format!("k\t{}\n", 1 + u8::from(n == 444))).join(""));
+    sandbox.write("most", r#"awk '$2 > most { most = $2 } END { if (NR) print "k\t" most }'"#);
+    for mapper in ["tail -n +2", "sed $d"] {
+        let flags = format!("-input long -mapper '{mapper}' -reducer most --finest 5");
+        caught(&sandbox, &flags, "splits", 2, "treats each line alone");
+    }
+    passes(&sandbox, "-input long -mapper cat -reducer most --finest 5");
+}
+
+#[test]
+fn order_counts_only_when_it_is_asked_for() {
+    let sandbox = classroom();
+    sandbox.write("in", "b\t2\na\t1\nc\t5\nb\t1\n");
+    sandbox.write("by-key", "a\t1\nb\t1\nb\t2\nc\t5\n");
+    sandbox.write("by-count", "c\t5\nb\t3\na\t1\n");
+    sandbox.write("rank", "sh sum | sort -k2,2nr");
+    let job = "-input in -mapper cat --ordered";
+    caught(&sandbox, &format!("{job} -reducer cat"), "value-order", 2, "secondary sort");
+    passes(&sandbox, &format!("{job} -reducer sort --expected by-key"));
+    caught(&sandbox, &format!("{job} -reducer rank"), "reducers", 3, "total order");
+    passes(&sandbox, &format!("{job} -reducer rank -numReduceTasks 1 --expected by-count"));
+    let report =
+        check(&sandbox, &format!("{job} -reducer sum -numReduceTasks 1 --expected by-count"));
+    assert_eq!(report["difference_from_expected"]["position"], 1, "{report:#}");
+    passes(&sandbox, "-input in -mapper cat -reducer sum --expected by-count");
+}
+
+#[test]
+fn a_last_digit_and_the_order_of_json_keys_are_no_faults() {
+    let sandbox = classroom();
+    sandbox.write("in", "k\t0.47\nk\t0.55\nk\t1.39\nk\t1.29\n");
+    sandbox.write("round", r#"awk '{ s += $2 } END { if (NR) printf "k\t%.2f\n", s / NR }'"#);
+    for (expected, verdict) in [("0.92", "passed"), ("0.93", "passed"), ("0.95", "wrong-answer")] {
+        sandbox.write("want", format!("k\t{expected}\n"));
+        let report = check(&sandbox, "-input in -mapper cat -reducer round --expected want");
+        assert!(report["verdict"] == verdict && report["is_rounded"] == true, "{report:#}");
+    }
+    sandbox.write(
+        "stripe",
+        r#"awk '{ s = s (s ? ", " : "") "\"" $2 "\": 1" } END { if (NR) print "k\t{" s "}" }'"#,
+    );
+    sandbox.write("want", "k\t{\"1.39\":1,\"0.47\":1,\"1.29\":1,\"0.55\":1}\n");
+    passes(&sandbox, "-input in -mapper cat -reducer stripe --expected want");
+}
+
+#[test]
+fn a_space_for_a_tab_is_pointed_out() {
+    let sandbox = classroom();
+    sandbox.write("in", "a b\nb\n");
+    sandbox.write("want", "a\t1\nb\t2\n");
+    for (format, is_space) in
+        [("$1 \" \" $2", true), ("$1 \" \\t \" $2", true), ("\"(\" $1 \",\" $2 \")\"", false)]
+    {
+        sandbox.write("spelled", format!("sh sum | awk '{{ print {format} }}'"));
+        let job = "-input in -mapper words -reducer spelled --expected want";
+        let difference = &check(&sandbox, job)["difference_from_expected"];
+        assert!(
+            difference["key"] == "a" && difference["other_line"].as_str().unwrap().contains('1'),
+            "{difference:#}"
+        );
+        assert_eq!(difference["has_space_for_tab"], is_space);
+        assert_eq!(check(&sandbox, &format!("{job} --spaces-as-tabs"))["passed"], is_space);
+    }
+    sandbox.write("spaced", "awk '{ for (i = 1; i <= NF; i++) print $i, NR }'");
+    let report = sandbox.run("mrp check -input in -mapper spaced -reducer sum || true");
+    assert!(report.contains("the whole line is the key: a 1"), "{report}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn children_that_leave_the_process_group_are_measured_and_ended() {
+    let (sandbox, nap) = (classroom(), format!("sleep 100.{}", std::process::id()));
+    sandbox.write(
+        "hog",
+        format!("awk 'BEGIN {{ s = \"x\"; for (i = 0; i < 26; i++) s = s s; system(\"{nap}\") }}'"),
+    );
+    sandbox.write("job.sh", "step -input input -output out -mapper escape; result out");
+    for (escape, job, verdict) in [
+        ("timeout 100 sh hog; true", "-input text -mapper escape", "over-limit"),
+        ("(setsid sh hog &); sleep 100", "run job.sh text", "over-limit"),
+        (&format!("setsid {nap} >/dev/null 2>&1 & cat"), "-input graph -mapper escape", "passed"),
+    ] {
+        sandbox.write("escape", escape);
+        let report = check(&sandbox, &format!("{job} --memory-limit 60"));
+        assert!(
+            report["verdict"] == verdict && !report.to_string().contains("--time-limit"),
+            "{report:#}"
+        );
+        wait_for(|| (!sandbox.run("ps -eo args").contains(&nap)).then_some(()));
+    }
 }

@@ -1,55 +1,28 @@
-//! Every step of our own jobs passes `mrp check`.
-
-use std::collections::HashSet;
+//! Our own jobs pass `mrp check`.
 
 use itertools::Itertools;
-use serde_json::Value;
 
 use crate::support::{Sandbox, root};
 
 const EDGES: &str = "1 2 3\n1 4 1\n2 3 2\n2 5 7\n3 4 1\n4 5 2\n5 1 1\n5 2 4\n5 3 1\n3 6 2\n7 8 1\n";
 
-/// Reducers whose lines are partial results, each with what finishes them.
-const UNFINISHED: [(&str, &str); 2] = [
-    ("triangles_reduce", "LC_ALL=C sort | clustering_reduce"),
-    ("largestar_reduce", "mrp components - --format edges -q"),
-];
-
-/// Runs each job on `input`, and checks the first step that has each set of programs.
-fn check_steps(input: impl AsRef<[u8]>, jobs: &[&str]) {
-    let (sandbox, mut seen) = (Sandbox::with("input", input), HashSet::new());
+/// In a job, `input` is the file with these `contents`.
+fn check_jobs(contents: impl AsRef<[u8]>, jobs: &[impl AsRef<str>]) {
+    let sandbox = Sandbox::with("input", contents);
     for job in jobs {
-        sandbox.run(&format!("mrp {job} input -q --keep-work --report steps.json"));
-        let steps: Vec<Value> = serde_json::from_str(&sandbox.run("cat steps.json")).unwrap();
-        assert!(!steps.is_empty());
-        for step in steps {
-            let flags = step["flags"].as_array().unwrap().iter().map(|flag| flag.as_str().unwrap());
-            let flags = flags.collect_vec();
-            let programs = flags
-                .windows(2)
-                .filter(|pair| ["-mapper", "-combiner", "-reducer"].contains(&pair[0]));
-            let programs = programs.map(|pair| pair[1].split(' ').next().unwrap()).join(" ");
-            let rest = UNFINISHED.iter().find(|(reducer, _)| programs.ends_with(reducer));
-            if seen.insert(programs) {
-                let mut check = sandbox.mrp(&["check"]);
-                check.args(&flags).args(rest.iter().flat_map(|(_, rest)| ["--then", rest]));
-                check.assert().append_context("step", flags.join(" ")).success();
-            }
-        }
+        let report = sandbox.run(&format!("mrp check --finest 12 {} input", job.as_ref()));
+        assert!(!report.contains("Warning"), "{}: {report}", job.as_ref());
     }
-}
-
-fn text() -> Vec<u8> {
-    std::fs::read(root().join("testdata/harbour.txt")).unwrap()
 }
 
 #[test]
 fn the_text_jobs_pass() {
+    let text = std::fs::read(root().join("testdata/harbour.txt")).unwrap();
     let jobs = ["cooccur", "relfreq", "pmi"].iter().cartesian_product(["pairs", "stripes"]);
-    let jobs =
-        jobs.map(|(job, method)| format!("{job} --method {method} --combiner")).collect_vec();
-    check_steps(text(), &jobs.iter().map(String::as_str).collect_vec());
-    check_steps(text(), &["wordcount --combiner --top 3"]);
+    let jobs = jobs.map(|(job, method)| format!("{job} --method {method} --combiner"));
+    let script = root().join("scripts/wordcount.sh");
+    let by_script = format!("run '{}' --combiner --top 3 --ordered", script.display());
+    check_jobs(text, &jobs.chain([by_script]).collect_vec());
 }
 
 #[test]
@@ -57,7 +30,7 @@ fn the_document_jobs_pass() {
     let documents = "d1\tone fish two fish\nd2\tred fish blue fish\nd3\tred cat\nd4\tgreen eggs\n";
     let jobs =
         ["index", "index --method buffered", "tfidf --method three-jobs", "tfidf --method fused"];
-    check_steps(documents, &jobs);
+    check_jobs(documents, &jobs);
 }
 
 #[test]
@@ -66,18 +39,30 @@ fn the_table_jobs_pass() {
     let jobs = [
         "mean --key 1 --value 3 --combiner",
         "mean --key 1 --value 3 --method values",
-        "secondary-sort --method value-to-key",
-        "secondary-sort --method buffered",
+        "secondary-sort --method value-to-key --ordered",
+        "secondary-sort --method buffered --ordered",
+        "count --by 1",
+        "distinct --by 1",
+        "sort --by 2:desc --ordered --then cat",
+        "join --on 1 --method bloom input",
     ];
-    check_steps(readings, &jobs);
+    check_jobs(readings, &jobs);
 }
 
 #[test]
 fn the_graph_jobs_pass() {
-    check_steps(
-        EDGES,
-        &["adjacency", "degrees --combiner", "triangles", "subgraphs --pattern a-b,b-c,c-a"],
-    );
+    let jobs = [
+        "adjacency",
+        "degrees --combiner",
+        "triangles",
+        "subgraphs --pattern a-b,b-c,c-a",
+        "sssp --source 1 --paths",
+        "mst",
+        "maxflow --source 1 --sink 3",
+        "matching",
+        "communities",
+    ];
+    check_jobs(EDGES, &jobs);
 }
 
 #[test]
@@ -86,9 +71,8 @@ fn the_rounds_pass() {
         "bfs --source 1 --paths --method rounds",
         "sssp --source 1 --paths --method rounds",
         "components --method rounds",
-        "sssp --source 1 --paths",
-        "pagerank --until-stable 2 --combiner",
+        "pagerank --iterations 2 --method one-pass --combiner",
         "pagerank --iterations 1 --method two-pass",
     ];
-    check_steps(EDGES, &jobs);
+    check_jobs(EDGES, &jobs);
 }

@@ -71,3 +71,13 @@ fn it_agrees_with_counting_the_lines() {
         }
     }
 }
+
+#[test]
+fn json_keys_may_come_in_any_order_and_spaces_count_unless_told() {
+    let sandbox = Sandbox::with("a", "k\t{\"x\": 1, \"y\": 0.5}\nk\t{\"x\": 2}\nm\t1\t2\n");
+    sandbox.write("b", "m 1  2 \nk\t{\"x\":2}\nk\t{\"y\":0.5,\"x\":1}\n");
+    for tolerance in ["", "--tolerance 0.1"] {
+        assert_eq!(sandbox.run(&format!("! mrp diff a b {tolerance}")), "< m\t1\t2\n> m 1  2 \n");
+        sandbox.run(&format!("mrp diff a b --spaces-as-tabs {tolerance}"));
+    }
+}

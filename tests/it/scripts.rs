@@ -166,3 +166,30 @@ fn help_comes_in_groups_and_lists_no_option_that_is_refused() {
     assert!(sandbox.run("mrp sssp --help").contains("--weight <"));
     assert!(sandbox.error("mrp bfs graph --source 1 --top 3").contains("no number to rank by"));
 }
+
+#[test]
+fn a_loop_gets_its_last_round_as_side_data_and_its_programs_from_beside_it() {
+    let sandbox = Sandbox::with("elsewhere/three", "3\n");
+    sandbox.write("my job/start", "#!/bin/sh\ncat >/dev/null; cat one\n");
+    sandbox.write("my job/one", "1\n");
+    sandbox.write(
+        "my job/bin/times.awk",
+        "{ \"cat power/part-*\" | getline power; print $1 * power }",
+    );
+    sandbox.write(
+        "my job/job.sh",
+        "step -input input -output \"$this\" -files one -mapper start -numReduceTasks 0
+        while ((round < 4)) && next_round; do
+          step -input input -output \"$this\" -files \"$last#power\" -mapper 'awk -f bin/times.awk' -numReduceTasks 0
+        done
+        result \"$this\"",
+    );
+    let run = "cd elsewhere; mrp run '../my job/job.sh' three";
+    for engine in ENGINES {
+        assert_eq!(sandbox.run(&format!("{run} --engine {engine}")).trim(), "81");
+    }
+    sandbox.write("elsewhere/one", "2\n");
+    assert_eq!(sandbox.run(run).trim(), "162");
+    sandbox.write("elsewhere/round-0", "");
+    assert!(sandbox.error(run).contains("both a file and an earlier step"));
+}

@@ -194,6 +194,9 @@ impl<'a, J: Checkable> Checker<'a, J> {
             (report.shuffled, report.max_shuffled) =
                 (Some(answer.shuffled()), options.max_shuffled);
             report.warnings.extend(answer.warnings.iter().sorted().dedup().cloned());
+            report
+                .warnings
+                .extend(answer.hints.iter().filter(|_| !report.faults.is_empty()).cloned());
             if is_empty(answer)? {
                 report.warnings.push("the answer is empty, so there was little to compare".into());
             }

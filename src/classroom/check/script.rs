@@ -119,7 +119,14 @@ impl<'a> WholeScript<'a> {
                 let mut counters = Counters::default();
                 steps.iter().for_each(|step| counters.merge(&step.counters));
                 let warnings = steps.iter().flat_map(|step| step.warnings.clone()).collect();
-                Ok(Answer { path: result, warnings, counters, _folder: folder.clone() })
+                let hints = steps
+                    .iter()
+                    .flat_map(|step| {
+                        step.hints.iter().map(|hint| format!("in the step {}, {hint}", step.name))
+                    })
+                    .take(1)
+                    .collect();
+                Ok(Answer { path: result, warnings, counters, hints, _folder: folder.clone() })
             }
             (Err(_), Some(failure)) if last.is_some_and(|step| step.is_over_limit) => {
                 return Err(OverLimit(in_step(&failure.message)).into());

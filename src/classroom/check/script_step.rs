@@ -41,7 +41,7 @@ pub struct Variation {
 }
 
 /// A step that has started.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct StepRecord {
     pub name: String,
     pub flags: Vec<String>,
@@ -50,6 +50,7 @@ pub struct StepRecord {
     pub freedoms: Vec<Finding>,
     pub counters: Counters,
     pub warnings: Vec<String>,
+    pub hints: Vec<String>,
     pub failure: Option<Failure>,
     pub is_over_limit: bool,
 }
@@ -117,7 +118,7 @@ impl StepRecord {
                 fs::write(answer.path.join("_SUCCESS"), "")?;
                 fs::rename(&answer.path, &self.output)?;
                 self.warnings.extend(answer.warnings);
-                self.counters = answer.counters;
+                (self.counters, self.hints) = (answer.counters, answer.hints);
             }
         }
         Ok(())
@@ -146,18 +147,7 @@ fn run_step(plan: &Plan, name: &str, flags: &[String]) -> Result<Counters> {
         fs::write(path(&folder, earlier.len()), serde_json::to_vec(record)?)
             .map_err(|it| anyhow!(it))
     };
-    let (output, input_lines, freedoms, counters, warnings) = Default::default();
-    let mut record = StepRecord {
-        name: name.into(),
-        flags: flags.into(),
-        output,
-        input_lines,
-        freedoms,
-        counters,
-        warnings,
-        failure: None,
-        is_over_limit: false,
-    };
+    let mut record = StepRecord { name: name.into(), flags: flags.into(), ..StepRecord::default() };
     save(&record)?;
     if let Err(error) = record.run(&variation, &earlier) {
         record.is_over_limit = error.is::<OverLimit>();

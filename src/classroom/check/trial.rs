@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -13,6 +14,7 @@ use super::CheckOptions;
 use super::input::CheckedInput;
 use super::scenario::{Combining, Order, Scenario, draw};
 use crate::classroom::watch::{OverLimit, Watch, silent_launcher};
+use crate::classroom::{clipped, visible};
 use crate::local::child::{Launch, Launcher};
 use crate::local::counters::FRAMEWORK;
 use crate::local::environment::{Environment, TaskId};
@@ -36,6 +38,8 @@ pub struct Answer {
     pub path: PathBuf,
     pub warnings: Vec<String>,
     pub counters: Counters,
+    /// Likely causes, which are shown only if the job has a fault.
+    pub hints: Vec<String>,
     /// Holds the parts.
     pub _folder: Arc<TempDir>,
 }
@@ -117,7 +121,14 @@ impl Subject {
         job.environment =
             Environment::new(&settings, job.splits.len(), parts.path(), &job.workspace.scratch());
 
-        let mut trial = Trial { job: &job, combiner, scenario, is_at_empty_partition: false };
+        let mut trial = Trial {
+            job: &job,
+            combiner,
+            scenario,
+            is_at_empty_partition: false,
+            first_line: None,
+            has_tab: false,
+        };
         let mut work = || {
             let counters = trial.run()?;
             if let Some(command) = &self.options.then {
@@ -139,7 +150,13 @@ impl Subject {
         let failure = match result {
             Ok(counters) => {
                 let (path, warnings) = (parts.path().into(), job.launcher.console.warnings());
-                return Ok(Ok(Answer { path, warnings, counters, _folder: Arc::new(parts) }));
+                return Ok(Ok(Answer {
+                    path,
+                    warnings,
+                    counters,
+                    hints: Vec::from_iter(trial.hint()),
+                    _folder: Arc::new(parts),
+                }));
             }
             Err(error) => Failure::of(error),
         };
@@ -199,9 +216,21 @@ struct Trial<'a> {
     combiner: Option<Program>,
     scenario: &'a Scenario,
     is_at_empty_partition: bool,
+    /// Of the lines that mappers send to reducers.
+    first_line: Option<String>,
+    has_tab: bool,
 }
 
 impl Trial<'_> {
+    fn hint(&self) -> Option<String> {
+        let wants_tab = !self.has_tab && self.job.settings.wiring.map_output.separator() == b"\t";
+        let line = self.first_line.as_ref().filter(|line| wants_tab && line.contains(' '))?;
+        Some(format!(
+            "the mapper writes a space but no TAB, so the whole line is the key: {}",
+            clipped(line, 60)
+        ))
+    }
+
     fn run(&mut self) -> Result<Counters> {
         let Scenario { reducers, has_empty_partition, combining, .. } = *self.scenario;
         let mut partitions = vec![Vec::new(); reducers as usize + usize::from(has_empty_partition)];
@@ -227,7 +256,7 @@ impl Trial<'_> {
     }
 
     fn map(
-        &self,
+        &mut self,
         task: &mut Task,
         split: &FileSplit,
         sorter: &mut Sorter,
@@ -241,7 +270,12 @@ impl Trial<'_> {
             Combining::BothSides => 1,
         };
         let mut combined = Vec::new();
-        for runs in sort::by_partition(task.map_to_runs(split, sorter)?) {
+        let mut look = |lines: &[u8]| {
+            self.has_tab |= lines.contains(&b'\t');
+            self.first_line
+                .get_or_insert_with(|| visible(lines.lines().next().unwrap_or_default()));
+        };
+        for runs in sort::by_partition(task.map_to_runs_watched(split, sorter, &mut look)?) {
             combined.extend(self.combine(task, runs, passes)?);
         }
         Ok(combined)

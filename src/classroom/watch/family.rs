@@ -1,7 +1,7 @@
 //! The processes of one run, also those that have left its process groups, as `timeout` and
 //! `setsid` do. They are found through `/proc`, so elsewhere a family is always empty.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::fs;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -24,8 +24,10 @@ pub struct Family {
     /// The name of a variable that the members inherit.
     pub mark: String,
     has_all_others: bool,
-    /// The members of the last look, by id and time of birth, each with its processor time.
-    known: HashMap<(i32, u64), u64>,
+    /// The members of the last look, by id and time of birth.
+    known: HashSet<(i32, u64)>,
+    /// Their processor time, in clock ticks.
+    computed: u64,
     /// No member was born before this.
     founded: u64,
 }
@@ -87,7 +89,7 @@ impl Family {
         let founded = Process::read("/proc/thread-self").map_or(0, |this| this.born);
         let (id, number) = (std::process::id(), COUNT.fetch_add(1, Relaxed));
         let mark = format!("MRP_RUN_{id}_{founded}_{number}");
-        Family { mark, has_all_others, known: HashMap::new(), founded }
+        Family { mark, has_all_others, known: HashSet::new(), computed: 0, founded }
     }
 
     /// The living members: those in `groups`, the marked, the known, and their descendants.
@@ -100,7 +102,7 @@ impl Family {
             Process::all_in("/proc").filter(is_candidate).partition(|process| {
                 self.has_all_others
                     || groups.iter().any(|group| group.as_raw_pid() == process.group)
-                    || self.known.contains_key(&(process.id, process.born))
+                    || self.known.contains(&(process.id, process.born))
                     || process.has_variable(&self.mark)
             });
         let mut children = others.into_iter().into_group_map_by(|process| process.parent);
@@ -115,11 +117,10 @@ impl Family {
     /// `groups` are those of the programs that are running.
     pub fn measure(&mut self, groups: &[Pid]) -> Usage {
         let members = self.members(groups);
-        let now = members.iter().map(|member| ((member.id, member.born), member.computed));
-        let before = std::mem::replace(&mut self.known, now.collect());
-        let since =
-            |(member, ticks): (_, &u64)| ticks.saturating_sub(*before.get(member).unwrap_or(&0));
-        let ticks: u64 = self.known.iter().map(since).sum();
+        self.known = members.iter().map(|member| (member.id, member.born)).collect();
+        // The time of a member that has ended passes to its parent, so the sum counts it once.
+        let computed: u64 = members.iter().map(|member| member.computed).sum();
+        let ticks = computed.saturating_sub(std::mem::replace(&mut self.computed, computed));
         // Programs also sleep while they wait for this process to feed them.
         let is_feeding = || {
             let this = Process::read("/proc/thread-self").map(|thread| thread.id);
@@ -136,10 +137,10 @@ impl Family {
 
     /// Kills the members, until no new ones appear.
     pub fn end(&mut self) {
-        let mut killed = std::collections::HashSet::new();
+        let mut killed = HashSet::new();
         loop {
             let members = self.members(&[]);
-            self.known.extend(members.iter().map(|member| ((member.id, member.born), 0)));
+            self.known.extend(members.iter().map(|member| (member.id, member.born)));
             let new = members.iter().filter(|it| killed.insert((it.id, it.born))).collect_vec();
             if new.is_empty() {
                 break;
