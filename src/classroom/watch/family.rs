@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use itertools::Itertools;
-use rustix::process::{Pid, Signal, WaitOptions, kill_process, wait};
+use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 /// What a family uses now.
 pub struct Usage {
@@ -23,7 +23,8 @@ pub struct Usage {
 pub struct Family {
     /// The name of a variable that the members inherit.
     pub mark: String,
-    has_all_others: bool,
+    /// In a sandbox: the only processes that are not members.
+    elders: Option<HashSet<i32>>,
     /// The members of the last look, by id and time of birth.
     known: HashSet<(i32, u64)>,
     /// Their processor time, in clock ticks.
@@ -84,12 +85,21 @@ impl Process {
 }
 
 impl Family {
-    pub fn new(has_all_others: bool) -> Family {
+    pub fn new() -> Family {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let founded = Process::read("/proc/thread-self").map_or(0, |this| this.born);
         let (id, number) = (std::process::id(), COUNT.fetch_add(1, Relaxed));
         let mark = format!("MRP_RUN_{id}_{founded}_{number}");
-        Family { mark, has_all_others, known: HashSet::new(), computed: 0, founded }
+        Family { mark, elders: None, known: HashSet::new(), computed: 0, founded }
+    }
+
+    /// Takes every process that starts from now on for a member.
+    pub fn claim_all(&mut self) {
+        self.elders = Some(Process::all_in("/proc").map(|process| process.id).collect());
+    }
+
+    fn is_claimed(&self, process: &Process) -> bool {
+        self.elders.as_ref().is_some_and(|elders| !elders.contains(&process.id))
     }
 
     /// The living members: those in `groups`, the marked, the known, and their descendants.
@@ -100,7 +110,7 @@ impl Family {
         };
         let (mut members, others): (Vec<_>, Vec<_>) =
             Process::all_in("/proc").filter(is_candidate).partition(|process| {
-                self.has_all_others
+                self.is_claimed(process)
                     || groups.iter().any(|group| group.as_raw_pid() == process.group)
                     || self.known.contains(&(process.id, process.born))
                     || process.has_variable(&self.mark)
@@ -154,7 +164,15 @@ impl Family {
 
     /// The first process of a sandbox inherits its orphans, and must wait for them.
     pub fn bury_orphans(&self) {
-        while self.has_all_others && wait(WaitOptions::empty()).is_ok() {}
+        let own = std::process::id() as i32;
+        let is_orphan = |process: &Process| process.parent == own && self.is_claimed(process);
+        while self.elders.is_some()
+            && let Some(orphan) = Process::all_in("/proc").find(is_orphan)
+            && let Some(id) = Pid::from_raw(orphan.id)
+            && kill_process(id, Signal::KILL)
+                .and_then(|()| waitpid(Some(id), WaitOptions::empty()))
+                .is_ok()
+        {}
     }
 }
 

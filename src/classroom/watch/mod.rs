@@ -82,7 +82,7 @@ pub struct Watch {
 
 impl Watch {
     pub fn new(limits: Option<Limits>) -> Watch {
-        Watch { limits, family: Family::new(limits.is_some_and(|limits| limits.is_alone)) }
+        Watch { limits, family: Family::new() }
     }
 
     /// A variable for the run's programs, by which their descendants are known.
@@ -93,11 +93,16 @@ impl Watch {
     /// Does `work`, and has `supervisor` stop its programs if they use too much.
     pub fn over<T>(self, supervisor: &Supervisor, work: impl FnOnce() -> T) -> T {
         let Watch { limits, mut family } = self;
+        if limits.is_some_and(|limits| limits.is_alone) {
+            family.claim_all();
+        }
+        // Without limits, it only has to know whom to end.
+        let interval = if limits.is_some() { WATCH_INTERVAL } else { 20 * WATCH_INTERVAL };
         let (working, done) = mpsc::channel::<()>();
         let (started, mut last, mut spent) = (Instant::now(), Instant::now(), Duration::ZERO);
         std::thread::scope(|scope| {
             scope.spawn(move || {
-                while done.recv_timeout(WATCH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                while done.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                     let usage = family.measure(&supervisor.groups());
                     let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
                     // Time in which the programs wanted a core and had none is not theirs.
