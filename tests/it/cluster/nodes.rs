@@ -31,6 +31,22 @@ fn tasks_reach_neither_the_clients_files_nor_another_network() {
 
 #[test]
 #[ignore = "needs with-hadoop.sh --yarn"]
+fn a_node_without_the_locale_keeps_accents_or_says_that_it_cannot() {
+    let sandbox = on_yarn();
+    write_program(&sandbox, "show", "#!/bin/sh\ncat >/dev/null\necho \"$my_word\"\n");
+    sandbox.write("in", "a\n");
+    let step = "step -input input -output out -files show -mapper show -numReduceTasks 0";
+    sandbox.write("job.sh", format!("{step}\nresult out\n"));
+    let master = "-D yarn.app.mapreduce.am.env";
+    let job = format!("mrp run job.sh in --engine hadoop -D my.word=café {master}.LC_ALL=missing");
+    assert_eq!(sandbox.run(&job).trim_end(), "café");
+    // As on Hadoop 2, which ignores our variables.
+    let said = sandbox.error(&format!("{job} {master}.JAVA_TOOL_OPTIONS=-Da=b"));
+    assert!(said.contains("Give it a UTF-8 locale"), "{said}");
+}
+
+#[test]
+#[ignore = "needs with-hadoop.sh --yarn"]
 fn the_first_job_on_a_fresh_hdfs_runs_and_resumes() {
     let sandbox = on_yarn();
     sandbox.write("in", "0 1\n1 2\n");
