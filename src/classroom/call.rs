@@ -61,7 +61,7 @@ impl JobCall {
         let leading = leading.filter_map(|word| matches.get_raw(word.get_id().as_str())).flatten();
         let leading = leading.map(OsString::from).collect();
         interrupt::watch()?;
-        let scratch = TempFolder::create(&std::path::absolute(std::env::temp_dir())?, "mrp-")?;
+        let scratch = TempFolder::create(&crate::system::temp_folder(), "mrp-")?;
         Ok(JobCall {
             command,
             given,

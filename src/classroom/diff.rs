@@ -115,7 +115,7 @@ struct SortedResult {
 
 impl SortedResult {
     fn sort(result: &Path, likeness: Likeness) -> Result<SortedResult> {
-        let store = Store::new(MEMORY_PER_SIDE, 1, std::env::temp_dir(), Ties::Arrival);
+        let store = Store::new(MEMORY_PER_SIDE, 1, crate::system::temp_folder(), Ties::Arrival);
         let (mut sorter, mut runs, mut key, mut count) =
             (Sorter::new(&store), Vec::new(), Vec::new(), 0);
         for file in driver::list_inputs(&[PathBuf::from(result)])? {

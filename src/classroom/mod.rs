@@ -33,6 +33,11 @@ pub fn settings_without_output(flags: &[String]) -> anyhow::Result<Settings> {
     Settings::parse(&flags)
 }
 
+/// A private folder in `TMPDIR`.
+fn temporary() -> std::io::Result<tempfile::TempDir> {
+    crate::local::private_folder(&crate::system::temp_folder(), "mrp-")
+}
+
 /// A record as people can read it: `→` for a TAB, `␣` for a space at its end, and an escape for a
 /// control character or a byte that is not UTF-8.
 fn visible(record: &[u8]) -> String {

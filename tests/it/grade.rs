@@ -6,7 +6,7 @@ use std::net::TcpListener;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, root};
+use crate::support::{Sandbox, root, wait_for};
 
 const MAP: &str = "awk '{ for (i = 1; i <= NF; i++) print $i \"\\t1\" }'\n";
 const REDUCE: &str = "awk '{ n[$1] += $2 } END { for (k in n) print k \"\\t\" n[k] }'\n";
@@ -267,6 +267,21 @@ fn a_runaway_changes_nothing_for_the_others() {
     ];
     assert_rows(&sheet(&sandbox, "task class/* --disk-limit 8 --jobs 8", 0), &rows);
     assert!(!sandbox.run("ps -eo args").contains(&nap));
+}
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn no_submission_outlives_the_grader() {
+    let (sandbox, nap) = (course("--time-limit 1000"), format!("sleep 101.{}", std::process::id()));
+    hand_in(&sandbox, "sleeper", &nap, REDUCE);
+    for signal in ["TERM", "KILL"] {
+        let mut grader =
+            sandbox.process("mrp").args(["grade", "task", "class/sleeper"]).spawn().unwrap();
+        wait_for(|| sandbox.run("ps -eo args").contains(&nap).then_some(()));
+        sandbox.run(&format!("kill -{signal} {}", grader.id()));
+        assert!(!grader.wait().unwrap().success());
+        wait_for(|| (!sandbox.run("ps -eo args").contains(&nap)).then_some(()));
+    }
 }
 
 #[test]

@@ -24,7 +24,8 @@ const VALUE_TO_KEY: &str = "Value-to-key conversion (secondary sort). `sort` ord
     the first field. Or need no order: take a node's record wherever it comes among the messages, \
     sort what you collect, and break ties.";
 const EMPTY_SPLIT: &str = "A guarded close. A split can own no line, so a mapper must succeed on \
-    empty input, and what it emits at its end must then change nothing.";
+    empty input, and what it emits at its end must then change nothing. It must read standard \
+    input, and not open the input file itself.";
 const STATELESS_MAP: &str = "A mapper that treats each line alone. It gets only a part of a file, \
     so it cannot know a line's number, its neighbours, or that its first line is a header. Put ids \
     in the data or use byte offsets (-D stream.map.input.ignoreKey=false), and know a header by \
@@ -32,6 +33,9 @@ const STATELESS_MAP: &str = "A mapper that treats each line alone. It gets only 
 const LAST_GROUP: &str = "The final flush. Lines vanish as reducers are added, as when each reducer \
     forgets its last group. It sees a group end only when the next key comes, so it must emit once \
     more after its loop.";
+const STRAY_LINES: &str = "Only records on standard output. Lines appear as reducers are added, as \
+    when each one prints a header or a message. Send messages to standard error. If each prints its \
+    own best lines, such as a top ten, add a last step with -numReduceTasks 1.";
 const ONE_GROUP: &str = "Order inversion, or a second job. A reducer sees only its own keys. If it \
     needs a total first, make that total's key sort first, and partition on the field that they \
     share. A result over all keys, such as a top ten, needs a last step with -numReduceTasks 1.";
@@ -93,6 +97,7 @@ pub fn general(freedom: Freedom, pair: [Scenario; 2], contrast: &Contrast) -> &'
         (Freedom::Splits, _) => STATELESS_MAP,
         (Freedom::Reducers, Contrast::Answers(lines)) if lines.position.is_some() => TOTAL_ORDER,
         (Freedom::Reducers, Contrast::Answers(lines)) if lines.unmatched[1] == 0 => LAST_GROUP,
+        (Freedom::Reducers, Contrast::Answers(lines)) if lines.unmatched[0] == 0 => STRAY_LINES,
         (Freedom::Reducers, _) => ONE_GROUP,
         (Freedom::EmptyPartitions, _) => EMPTY_PARTITION,
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::scenario::Scenario;
+use crate::classroom::temporary;
 use crate::local::input_format::Splits;
 use crate::local::splits::FileSplit;
 use crate::local::{self, Settings, inputs, lines};
@@ -52,7 +53,7 @@ struct InputLine {
 
 impl CheckedInput {
     pub fn read(settings: &Settings) -> Result<CheckedInput> {
-        let folder = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
+        let folder = temporary()?;
         let least_split = "mapreduce.input.fileinputformat.split.minsize";
         let least_split: u64 = settings.properties.number(least_split)?.unwrap_or(1);
         let listed = inputs::list(&settings.inputs, &settings.properties)?;
@@ -85,7 +86,7 @@ impl CheckedInput {
 
     /// A copy with only the lines whose numbers are in the sorted `kept`.
     pub fn subset(&self, kept: &[usize]) -> Result<CheckedInput> {
-        let folder = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
+        let folder = temporary()?;
         let mut files = Vec::new();
         for (index, File { path, cuts, lines }) in self.files.iter().enumerate() {
             let chosen = lines.iter().filter(|line| kept.binary_search(&line.number).is_ok());

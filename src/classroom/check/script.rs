@@ -21,13 +21,13 @@ use super::scenario::{Freedom, Scenario};
 use super::script_step::{FOLDER_VARIABLE, StepRecord, Variation};
 use super::trial::{Answer, Failure, Outcome, filter};
 use super::{CheckOptions, Checkable, cures};
-use crate::classroom::visible;
 use crate::classroom::watch::{OverLimit, plain_launcher};
+use crate::classroom::{temporary, visible};
 use crate::driver::{self, SCRIPT_VARIABLE};
 use crate::local::child::Launch;
 use crate::local::counters::is_hadoops;
 use crate::local::workspace::Program;
-use crate::local::{self, Counters, Settings};
+use crate::local::{Counters, Settings};
 
 /// A command line of `mrp` that runs a script.
 pub struct ScriptCall {
@@ -75,8 +75,7 @@ impl<'a> WholeScript<'a> {
     /// Runs the first `varied_steps` steps in the second scenario, and the rest in the first.
     fn run_mixed(&self, pair: [Scenario; 2], varied_steps: usize) -> Result<ScriptRun> {
         let CheckOptions { seed, finest, limits, .. } = *self.options;
-        let folder =
-            Arc::new(local::private_folder(&std::path::absolute(std::env::temp_dir())?, "mrp-")?);
+        let folder = Arc::new(temporary()?);
         let most_steps = self.steps.get().map_or(usize::MAX, |usual| 4 * usual.len() + 20);
         Variation { pair, varied_steps, most_steps, seed, finest, limits }
             .save_in(folder.path())?;

@@ -14,7 +14,7 @@ use super::CheckOptions;
 use super::input::CheckedInput;
 use super::scenario::{Combining, Order, Scenario, draw};
 use crate::classroom::watch::{OverLimit, Watch, silent_launcher};
-use crate::classroom::{clipped, visible};
+use crate::classroom::{clipped, temporary, visible};
 use crate::local::child::{Launch, Launcher};
 use crate::local::counters::FRAMEWORK;
 use crate::local::environment::{Environment, TaskId};
@@ -111,7 +111,7 @@ impl Subject {
     ) -> Result<Outcome> {
         let mut settings = self.settings_for(scenario);
         settings.cmdenv.extend(watch.iter().map(Watch::mark));
-        let parts = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
+        let parts = temporary()?;
         let mut launcher = silent_launcher(&settings)?;
         launcher.output_limit = u64::from(self.options.limits.output_limit) << 20;
         let mut job = StreamJob::new(&settings, launcher, Some(parts.path().to_owned()))?;

@@ -11,7 +11,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 use bstr::ByteSlice;
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+use rustix::process::{Resource, Rlimit, Signal, getpid, getrlimit, kill_process, setrlimit};
 
 use super::submission;
 use crate::classroom::check::{self, CheckOptions, CheckReport, Target};
@@ -60,6 +62,7 @@ impl Inside {
         // The submission runs as the same user, and must not write a report of its own.
         #[cfg(target_os = "linux")]
         rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+        crate::system::spawn(end_with_the_grader)?;
         let work = self.scratch.join("work");
         fs::create_dir(&work)?;
         submission::copy_whole(&self.files, &work, "".as_ref())?;
@@ -89,6 +92,15 @@ impl Inside {
         }
         Err(again.exec())
             .context("cannot start mrp as the submission's user; is TMPDIR open to all users?")
+    }
+}
+
+/// Once this is another user's process, bubblewrap cannot end it when `mrp grade` is killed.
+fn end_with_the_grader() {
+    let stdout = io::stdout();
+    // With no event asked for, this waits until the pipe has no reader.
+    if retry_on_intr(|| poll(&mut [PollFd::new(&stdout, PollFlags::empty())], None)).is_ok() {
+        _ = kill_process(getpid(), Signal::TERM);
     }
 }
 

@@ -19,14 +19,14 @@ use indicatif::ProgressBar;
 pub use inside::{COMMAND as INSIDE_COMMAND, Inside};
 use itertools::Itertools;
 pub use rubric::{Part, Rubric};
-use sandbox::{Sandbox, SandboxOptions, temporary};
+use sandbox::{Sandbox, SandboxOptions};
 use sheet::{Grade, PartGrade, REPORT_START};
 
 use super::check::{CheckOptions, CheckReport, Verdict, in_parallel};
-use super::{check_target, counted, visible};
+use super::{check_target, counted, temporary, visible};
 use crate::local::supervisor::Supervisor;
 use crate::task::warn;
-use crate::{driver, local};
+use crate::{driver, local, system};
 
 /// Stands for each of a student's files while the rubric is tried. No language accepts it.
 const NO_PROGRAM: &[u8] = b"(\n";
@@ -90,11 +90,14 @@ pub fn grade(
                 .with_context(|| format!("the part {}", part.name))?,
         );
     }
+    fs::create_dir_all(&options.reports).with_context(|| options.reports.display().to_string())?;
     // Those who are not graded today may have their folders beside the others'.
     let folders =
         students.iter().flat_map(|student| student.folder.ancestors().take(2)).map(Path::to_owned);
-    let others = [rubric.folder.clone()].into_iter().chain(options.reports.canonicalize());
-    let secrets = folders.chain(others).chain(expected.iter().cloned()).collect_vec();
+    let others =
+        [&rubric.folder, &options.reports, &system::temp_folder()].map(|it| it.canonicalize());
+    let secrets =
+        folders.chain(others.into_iter().flatten()).chain(expected.iter().cloned()).collect_vec();
     let grader = Grader { rubric, checks, sandbox: Sandbox::new(&options.sandbox, &secrets)? };
     grader.try_rubric()?;
     let is_open = |file: &&PathBuf| !grader.sandbox.has_spare_users || is_open_to_all(file);
@@ -105,7 +108,6 @@ pub fn grade(
         ));
     }
 
-    fs::create_dir_all(&options.reports).with_context(|| options.reports.display().to_string())?;
     io::stdout().write_all(&sheet::header(rubric)?)?;
     let bar = ProgressBar::new(students.len() as u64);
     // A row is printed as soon as all before it are.
@@ -132,11 +134,11 @@ pub fn grade(
         });
     bar.finish_and_clear();
     let left = students.iter().zip(are_whole?).filter(|(_, is_whole)| !is_whole).collect_vec();
-    eprintln!(
+    system::say(format_args!(
         "{} graded; the reports are in {}",
         counted(students.len() - left.len(), "submission"),
         options.reports.display()
-    );
+    ));
     if !left.is_empty() {
         warn(format_args!(
             "not graded, so look at the notes: {}",

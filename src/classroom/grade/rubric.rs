@@ -129,11 +129,15 @@ impl Part {
             ("the job runs and writes an answer", runs, holds(CheckReport::has_lines)),
             ("the answer is the expected one", answer, right),
             (
-                "it is the same however Hadoop runs the job",
+                "the right lines come however Hadoop runs the job",
                 stable,
                 holds(CheckReport::is_stable) * right,
             ),
-            ("few records are shuffled", shuffle, holds(CheckReport::is_frugal) * right),
+            (
+                "the right lines come with few records shuffled",
+                shuffle,
+                holds(CheckReport::is_frugal) * right,
+            ),
             ("the whole check is passed", passed, holds(|report| report.passed)),
         ];
         let mark = |(criterion, out_of, share): (_, f64, f64)| {

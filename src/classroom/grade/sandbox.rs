@@ -16,11 +16,12 @@ use tempfile::TempDir;
 
 use super::{inside, submission};
 use crate::classroom::check::CheckReport;
+use crate::classroom::temporary;
 use crate::classroom::watch::{Watch, plain_launcher};
 use crate::driver::on_path;
+use crate::local::TaskFailure;
 use crate::local::child::Launch;
 use crate::local::workspace::Program;
-use crate::local::{self, TaskFailure};
 
 /// What interpreters need. The rest of `/etc` may hold passwords.
 const SYSTEM: [&str; 12] = [
@@ -244,11 +245,6 @@ impl fmt::Display for NoSandbox {
 }
 
 impl std::error::Error for NoSandbox {}
-
-/// A private folder in `TMPDIR`.
-pub fn temporary() -> Result<TempDir> {
-    Ok(local::private_folder(&std::path::absolute(env::temp_dir())?, "mrp-")?)
-}
 
 fn has_spare_users() -> bool {
     let ranges = fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
