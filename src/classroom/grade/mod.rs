@@ -49,7 +49,7 @@ pub struct GradeOptions {
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
 
-    /// How many submissions run at once [default: the number of cores]
+    /// How many submissions run at once [default: one more than the number of cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 
@@ -112,7 +112,9 @@ pub fn grade(
     let bar = ProgressBar::new(students.len() as u64);
     // A row is printed as soon as all before it are.
     let rows = Mutex::new((0, BTreeMap::new()));
-    let jobs = options.jobs.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    // With one more than there are cores, a submission that hangs leaves no core idle.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let jobs = options.jobs.map_or(cores + 1, usize::from);
     let are_whole =
         in_parallel(&students.iter().enumerate().collect_vec(), jobs, |(index, student)| {
             signals.verdict()?;
