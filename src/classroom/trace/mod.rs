@@ -21,6 +21,7 @@ use super::{JobCall, check_target, counted};
 use crate::driver::{self, EngineName};
 use crate::local::supervisor::Supervisor;
 use crate::local::{Action, Settings, inputs};
+use crate::system::{say, temp_folder};
 use crate::task::encoding::Encoding;
 
 /// A sample ends at whichever of these comes first, unless `--lines` is given.
@@ -50,9 +51,9 @@ pub fn trace_stream(flags: &[String], options: &TraceOptions) -> Result<()> {
     let target = options.target()?;
     let _signals = Supervisor::new()?;
     let mut settings = super::settings_without_output(flags)?;
-    settings.warnings.iter().for_each(|warning| eprintln!("mrp: warning: {warning}"));
+    settings.warnings.iter().for_each(|warning| say(format_args!("mrp: warning: {warning}")));
     let title = format!("Trace of {}", settings.inputs.join(", "));
-    let scratch = crate::local::private_folder(&std::env::temp_dir(), "mrp-")?;
+    let scratch = crate::local::private_folder(&temp_folder(), "mrp-")?;
     let files = inputs::list(&settings.inputs, &settings.properties)?;
     let files = files.into_iter().map(|file| file.path).collect_vec();
     let sample = options.sample(&files, None, scratch.path())?;
@@ -137,7 +138,7 @@ fn write(target: &Path, mut page: Page) -> Result<()> {
         ));
     }
     std::fs::write(target, page.to_string()).with_context(|| target.display().to_string())?;
-    page.notes.iter().for_each(|note| eprintln!("{note}"));
+    page.notes.iter().for_each(say);
     Ok(())
 }
 

@@ -20,7 +20,7 @@ use crate::local::job::StreamJob;
 use crate::local::workspace::Program;
 
 /// For all the runs of one step.
-pub const PATIENCE: Duration = Duration::from_secs(10);
+pub const PATIENCE: Duration = Duration::from_secs(30);
 
 /// A piece of a program's input.
 pub struct Piece {
