@@ -65,6 +65,82 @@ fn grading_catches_the_usual_mistakes() {
     }
 }
 
+/// Grades the solution, the starter, and a copy of the solution for each of the `mistakes`: a file,
+/// an edit for `sed`, and what the report must then say.
+fn check_points(name: &str, mistakes: &[(&str, &str, &str)]) {
+    let (sandbox, root) = (Sandbox::new(), root().display());
+    let (assignment, solution) =
+        (format!("'{root}/assignments/{name}'"), format!("'{root}/testdata/solutions/{name}'"));
+    sandbox.run(&format!(
+        "mkdir class; cp -R {solution} class/model; cp -R {assignment} class/starter"
+    ));
+    for (number, (file, edit, _)) in mistakes.iter().enumerate() {
+        sandbox.run(&format!(
+            "cp -R {solution} class/{number} && sed '{edit}' {solution}/{file} >class/{number}/{file}"
+        ));
+    }
+    let sheet = sandbox.run(&format!("mrp grade {assignment} class/*"));
+    let points = |student: &str| -> f64 {
+        let row = sheet.lines().find(|row| row.starts_with(&format!("\"{student}\",")));
+        row.unwrap().split(',').nth(1).unwrap().parse().unwrap()
+    };
+    assert_eq!([points("model"), points("starter")], [10.0, 0.0], "{sheet}");
+    assert!(sandbox.run("cat reports/starter.txt").contains("NotImplementedError"));
+    for (number, (_, edit, finding)) in mistakes.iter().enumerate() {
+        let report = sandbox.run(&format!("cat reports/{number}.txt"));
+        assert!(points(&number.to_string()) < 10.0 && report.contains(finding), "{edit}: {report}");
+    }
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn the_chain_is_graded() {
+    check_points(
+        "7-tfidf-index",
+        &[
+            ("tf_reducer.py", "s/int(count) for/1 for/", "The step at fault is frequencies"),
+            ("index_reducer.py", "s/sorted(/list(/", "The step at fault is index"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn the_joins_are_graded() {
+    let keeps_the_last_name = r#"s/name = "?"/name = locals().get("name", "?")/"#;
+    check_points(
+        "8-join",
+        &[("reducer.py", keeps_the_last_name, "depends on the number of reducers")],
+    );
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn the_pagerank_loop_is_graded() {
+    let expects_the_page_first =
+        "s/old_rank, links = float/received, old_rank, links = 0.0, float/";
+    check_points(
+        "9-pagerank",
+        &[
+            ("reducer.py", "s|dangling / pages + ||", "not the expected one"),
+            ("reducer.py", expects_the_page_first, "The step at fault is round-1"),
+        ],
+    );
+}
+
+#[test]
+#[ignore = "needs bubblewrap and Python"]
+fn k_means_is_graded() {
+    let sends_means = "s|sum_x, sum_y, count, sep|sum_x / count, sum_y / count, 1, sep|";
+    check_points(
+        "10-k-means",
+        &[
+            ("mapper.py", sends_means, "The step at fault is round-1"),
+            ("mapper.py", "s/part-[*]/part-00000/", "depends on the number of reducers"),
+        ],
+    );
+}
+
 #[test]
 fn our_own_jobs_give_the_expected_results() {
     let sandbox = Sandbox::new();

@@ -1,5 +1,6 @@
 //! End-to-end tests.
 
+mod assignment_answers;
 mod assignments;
 mod bad_records;
 mod check;
