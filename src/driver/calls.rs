@@ -23,7 +23,11 @@ pub fn step(plan: &Plan, flags: &[String], stand_in: Option<StandIn>) -> Result<
         return Err(ScriptFailed(1).into());
     }
     let step = Step::parse(plan, flags)?;
-    let made_by = makers::checksums(&step, plan)?;
+    // A check is never resumed, and runs each step many times.
+    let made_by = match stand_in {
+        Some(_) => Default::default(),
+        None => makers::checksums(&step, plan)?,
+    };
     match Replay::of(plan)? {
         Replay::Saved(line) => {
             return match makers::change_since(&serde_json::from_str(&line)?, &step, &made_by, plan)?
