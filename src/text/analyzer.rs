@@ -43,8 +43,8 @@ impl Analyzer {
         Ok(Self { rules, known: TextMap::default(), known_words: Words::default() })
     }
 
-    /// Whether a lower-cased ASCII word can come out changed, or not at all.
-    pub fn changes_ascii(&self) -> bool {
+    /// Whether a word in its normal form can come out changed, or not at all.
+    pub fn changes_words(&self) -> bool {
         !self.rules.filter.keeps_all()
     }
 

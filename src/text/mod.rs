@@ -1,5 +1,6 @@
 //! Words and documents.
 
+mod alphabets;
 mod analyzer;
 mod ascii;
 mod context;

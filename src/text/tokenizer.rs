@@ -4,19 +4,21 @@ use anyhow::{Context, Result};
 use fearless_simd::Level;
 use regex::bytes::Regex;
 
+use super::alphabets::Alphabets;
 use super::analyzer::Analyzer;
 use super::{TextOptions, Tokens, Words, ascii, pattern};
 use crate::task::Text;
 
 /// Cuts lines into words.
 ///
-/// Vector instructions cut a line into pieces. For ASCII those are already the words; other
+/// Vector instructions cut a line into pieces. In an alphabet those are already the words; other
 /// pieces, and all that need a stem or a stop list, go through the Unicode rules and their cache.
 pub struct Tokenizer {
     level: Level,
     cut: Cutting,
     lower_case: bool,
     delete: Option<Regex>,
+    alphabets: Alphabets,
     analyzer: Analyzer,
     pieces: Words,
     words: Words,
@@ -47,6 +49,7 @@ impl Tokenizer {
             cut,
             lower_case: !options.keep_case,
             delete: options.delete.as_ref().map(compile).transpose().context("--delete")?,
+            alphabets: Alphabets::default(),
             analyzer: Analyzer::new(options, piece_regex)?,
             pieces: Words::default(),
             words: Words::default(),
@@ -57,15 +60,16 @@ impl Tokenizer {
     pub fn words(&mut self, line: Text) -> &Words {
         let shortened = self.delete.as_ref().map(|regex| regex.replace_all(&line, b""));
         let line = shortened.as_ref().map_or(line, Text::from);
-        let Self { level, cut, lower_case, analyzer, pieces, words, .. } = self;
+        let Self { level, cut, lower_case, alphabets, analyzer, pieces, words, .. } = self;
 
         match cut {
             Cutting::Rule(rule) => {
-                let is_ascii = ascii::cut(*level, line, *rule, *lower_case, pieces);
-                if is_ascii && !analyzer.changes_ascii() {
+                let are_words = ascii::cut(*level, line, *rule, *lower_case, pieces)
+                    || (*rule == Tokens::Words && alphabets.cut(*level, line, *lower_case, pieces));
+                if are_words && !analyzer.changes_words() {
                     return pieces;
                 }
-                if !is_ascii && *rule == Tokens::Words {
+                if !are_words && *rule == Tokens::Words {
                     // No word runs across a space, so the pieces between spaces can be cached.
                     ascii::cut(*level, line, Tokens::Whitespace, *lower_case, pieces);
                 }
@@ -130,6 +134,13 @@ mod tests {
         }
 
         #[test]
+        fn so_do_alphabets_with_their_punctuation(line in "[aZ1_'.:, яЯпПрРёЁéÉßωΩςაệ«»—…\u{a0}]{0,150}") {
+            for level in [Level::new(), Level::baseline()] {
+                prop_assert_eq!(words_at(level, &TextOptions::default(), &line), plain_words(&line));
+            }
+        }
+
+        #[test]
         fn so_do_long_chinese_sentences(line in "[中一鿿䷿ꀀ，。a1'カ\u{301}\u{200d}]{0,60}") {
             prop_assert_eq!(words(&TextOptions::default(), &line), plain_words(&line));
         }
@@ -139,6 +150,16 @@ mod tests {
             let options = TextOptions { tokens: Tokens::Whitespace, keep_case: true, ..TextOptions::default() };
             let plain: Vec<_> = line.split([' ', '\t', '\x0c']).filter(|word| !word.is_empty()).collect();
             prop_assert_eq!(words(&options, &line), plain);
+        }
+    }
+
+    #[test]
+    fn so_does_each_character_beside_each_kind_of_neighbour() {
+        let mut tokenizer = Tokenizer::new(&TextOptions::default()).unwrap();
+        for it in '\u{80}'..'\u{3100}' {
+            let line = format!("{it} a{it}я 1{it}2 _{it} {it}:{it}, {it}'{it}' 3.{it}\"{it}{it}");
+            let words = tokenizer.words(Text::from(&line)).iter().map(|word| word.to_string());
+            assert_eq!(Vec::from_iter(words), plain_words(&line), "{it:?}");
         }
     }
 
