@@ -119,7 +119,7 @@ impl<'a> Text<'a> {
     }
 
     /// Where `byte` first occurs.
-    #[inline]
+    #[inline(always)]
     pub fn position(self, byte: u8) -> Option<usize> {
         let Some(window) = self.window() else {
             return self.iter().position(|&other| other == byte);
@@ -130,7 +130,16 @@ impl<'a> Text<'a> {
         } else if self.len <= 16 {
             None
         } else {
-            memchr::memchr(byte, &self[16..]).map(|at| at + 16)
+            Self::position_after_window(self.with_tail, self.len, byte)
+        }
+    }
+
+    /// A second window is quicker than a search that is made for long texts.
+    #[inline(never)]
+    fn position_after_window(with_tail: &[u8], len: usize, byte: u8) -> Option<usize> {
+        match with_tail[16..].first_chunk().map(|it| super::scan::find_in_window(it, byte)) {
+            Some(found @ 1..) => Some(16 + found.trailing_zeros() as usize).filter(|&at| at < len),
+            _ => memchr::memchr(byte, &with_tail[16..len]).map(|at| at + 16),
         }
     }
 

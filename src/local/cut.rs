@@ -29,6 +29,11 @@ impl<'a> CutLine<'a> {
     }
 }
 
+#[inline(always)]
+fn find<S: Simd>([low, high]: [u8x64<S>; 2], byte: u8) -> u128 {
+    u128::from(equal(high, byte)) << LANES | u128::from(equal(low, byte))
+}
+
 /// Cuts each line at the Nth separator.
 #[derive(Clone, Debug)]
 pub struct KeyCutter {
@@ -83,15 +88,17 @@ impl KeyCutter {
         Ok(())
     }
 
-    /// Cuts the first line with one look, if it fits in a vector and has no longer separator to find.
+    /// Cuts the first line with one look, if it fits two vectors and has no longer separator to find.
     #[inline(always)]
     fn cut_short_line<'a, S: Simd>(&self, simd: S, lines: &'a [u8]) -> Option<CutLine<'a>> {
-        let bytes = u8x64::from_slice(simd, lines.get(..LANES)?);
-        let end = std::num::NonZero::new(equal(bytes, b'\n'))?.trailing_zeros();
+        let [low, high] = [0, LANES].map(|at| lines.get(at..at + LANES));
+        let (low, high) = (u8x64::from_slice(simd, low?), u8x64::from_slice(simd, high?));
+
+        let end = std::num::NonZero::new(find([low, high], b'\n'))?.trailing_zeros();
         let later = match (&self.separator[..], self.fields) {
-            (&[separator], ..LANES) => (1..self.fields)
-                .fold(equal(bytes, separator), |mask, _| mask & mask.wrapping_sub(1)),
-            ([], _) | (_, LANES..) => 0,
+            ([], _) | (_, 128..) => 0,
+            (&[separator], fields) => (1..fields)
+                .fold(find([low, high], separator), |mask, _| mask & mask.wrapping_sub(1)),
             _ => return None,
         };
         let key_len = later.trailing_zeros().min(end) as usize;

@@ -28,7 +28,8 @@ impl Partitioner {
             Partitioner::Fields(fields) => fields.only_first(key).and_then(|it| hash_ascii(0, it)),
             _ => None,
         };
-        (quick.unwrap_or_else(|| self.hash(key.bytes())) & i32::MAX) as u32 % reducers
+        let hash = (quick.unwrap_or_else(|| self.hash(key.bytes())) & i32::MAX) as u32;
+        if reducers.is_power_of_two() { hash & (reducers - 1) } else { hash % reducers }
     }
 
     #[inline(never)]

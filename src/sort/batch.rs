@@ -5,7 +5,6 @@
 //! then the record's offset. Entries that tie are loaded again from deeper in their keys.
 
 use std::io;
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::Ties;
@@ -22,11 +21,15 @@ const LONGER: usize = KEY_BYTES + 1;
 /// Up to this many tied entries are cheaper to compare whole than to load again.
 const FEW: usize = 6;
 
+/// Entries whose keys share fewer bytes tell them apart well enough without being loaded again.
+const WORTH_SKIPPING: usize = 4;
+
 pub(super) struct Batch {
     records: Vec<u8>,
-    /// Each record's partition and offset.
-    slots: Vec<(u32, u32)>,
-    entries: Vec<u128>,
+    /// For each partition, an entry for each record, from the start of its key.
+    entries: Vec<Vec<u128>>,
+    /// How many more records it takes, which bounds the entries' memory when records are tiny.
+    room: usize,
     capacity: usize,
     ties: Ties,
 }
@@ -35,31 +38,41 @@ impl Batch {
     pub fn new(capacity: usize, ties: Ties) -> Self {
         assert!(capacity <= 1 << OFFSET_BITS);
         let records = Vec::with_capacity(capacity + LANES);
-        Batch { records, slots: Vec::new(), entries: Vec::new(), capacity, ties }
+        Batch { records, entries: Vec::new(), room: capacity / 16, capacity, ties }
     }
 
     #[inline]
     pub fn has_room(&self, len: usize) -> bool {
-        // The second test bounds the entries' memory when records are tiny.
-        self.records.len() + record::stored_len(len) <= self.capacity
-            && self.slots.len() < self.capacity / 12
+        self.records.len() + record::stored_len(len) <= self.capacity && self.room > 0
     }
 
     #[inline(always)]
     pub fn push(&mut self, partition: u32, key_len: usize, pieces: &[Text]) -> io::Result<()> {
-        self.slots.push((partition, self.records.len() as u32));
-        record::append(&mut self.records, key_len, pieces)
+        let offset = self.records.len();
+        record::append(&mut self.records, key_len, pieces)?;
+        let window = match pieces {
+            [first, ..] if first.len() >= key_len => first.slice(0..key_len).packed().swap_bytes(),
+            _ => place(&self.records, offset as u128).window(&self.records, 0).0,
+        };
+        if partition as usize >= self.entries.len() {
+            self.entries.resize_with(partition as usize + 1, Vec::new);
+        }
+        self.entries[partition as usize].push(entry(window, key_len, offset));
+        self.room -= 1;
+        Ok(())
     }
 
     /// Empties the batch into one run for each partition that has records.
     pub fn sort(&mut self) -> io::Result<Vec<SortedRun>> {
-        let partitions = self.distribute();
         let mut storage = Storage::memory(self.records.len())?;
         let sorted = storage.bytes_mut();
-        let mut filled = 0;
-        let mut extents = Vec::with_capacity(partitions.len());
-        for (partition, range) in partitions {
-            let entries = &mut self.entries[range];
+        let (mut filled, mut extents) = (0, Vec::new());
+        for (partition, entries) in (0..).zip(&mut self.entries) {
+            // A partition that was large once must not keep its memory.
+            entries.shrink_to(2 * entries.len());
+            if entries.is_empty() {
+                continue;
+            }
             let shared = sort_entries(entries, &self.records, self.ties);
             let start = filled;
             for (index, &entry) in entries.iter().enumerate() {
@@ -77,46 +90,26 @@ impl Batch {
                 filled += record.len();
             }
             extents.push((partition, start as u64..filled as u64, shared));
+            entries.clear();
         }
         self.records.clear();
         self.records.shrink_to(self.capacity + LANES);
-        self.slots.clear();
+        self.room = self.capacity / 16;
         let storage = Arc::new(storage);
         let run =
             |(partition, range, shared)| SortedRun::new(storage.clone(), range, partition, shared);
         Ok(extents.into_iter().map(run).collect())
     }
+}
 
-    /// Makes an entry for each record, grouped by partition, and tells where the groups are.
-    fn distribute(&mut self) -> Vec<(u32, Range<usize>)> {
-        let Some(last) = self.slots.iter().map(|slot| slot.0).max() else {
-            return Vec::new();
-        };
-        self.entries.clear();
-        if last == 0 {
-            self.entries.extend(self.slots.iter().map(|slot| u128::from(slot.1)));
-            return vec![(0, 0..self.entries.len())];
-        }
-        let mut next = vec![0; last as usize + 1];
-        for &(partition, _) in &self.slots {
-            next[partition as usize] += 1;
-        }
-        let mut groups = Vec::new();
-        let mut start = 0;
-        for (partition, next) in (0..).zip(&mut next) {
-            let count = std::mem::replace(next, start);
-            if count > 0 {
-                groups.push((partition, start..start + count));
-            }
-            start += count;
-        }
-        self.entries.resize(start, 0);
-        for &(partition, offset) in &self.slots {
-            self.entries[next[partition as usize]] = offset.into();
-            next[partition as usize] += 1;
-        }
-        groups
-    }
+#[inline]
+fn entry(window: u128, key_len: usize, offset: usize) -> u128 {
+    window >> 32 << 32 | (key_len.min(LONGER) << OFFSET_BITS | offset) as u128
+}
+
+#[inline]
+fn key_len(entry: u128) -> usize {
+    usize::from((entry >> OFFSET_BITS) as u8)
 }
 
 #[inline]
@@ -131,13 +124,21 @@ fn place(records: &[u8], entry: u128) -> Place {
 
 /// Sorts `entries` by their records' keys, and returns the length of a prefix that all share.
 fn sort_entries(entries: &mut [u128], records: &[u8], ties: Ties) -> usize {
-    let mut pending = vec![(0..entries.len(), 0)];
-    let mut shared_by_all = None;
-    while let Some((range, depth)) = pending.pop() {
+    let differences = entries.iter().fold(0, |found, entry| found | (entry ^ entries[0]));
+    let shortest = entries.iter().map(|&entry| key_len(entry)).min().unwrap_or(0);
+    let mut shared = shortest.min(differences.leading_zeros() as usize / 8);
+    let mut skipped = 0;
+    if shared >= WORTH_SKIPPING {
+        shared = load_distinctive(entries, records, 0);
+        skipped = shared;
+    }
+    let (mut pending, mut is_loaded) = (vec![(0..entries.len(), skipped)], true);
+    while let Some((range, mut depth)) = pending.pop() {
         let mut start = range.start;
         let group = &mut entries[range];
-        let depth = load_distinctive(group, records, depth);
-        shared_by_all.get_or_insert(depth);
+        if !std::mem::take(&mut is_loaded) {
+            depth = load_distinctive(group, records, depth);
+        }
         sort_numbers(group);
         for tied in group.chunk_by_mut(|a, b| a >> OFFSET_BITS == b >> OFFSET_BITS) {
             let range = start..start + tied.len();
@@ -145,7 +146,7 @@ fn sort_entries(entries: &mut [u128], records: &[u8], ties: Ties) -> usize {
             if tied.len() == 1 {
                 continue;
             }
-            let keys_go_on = usize::from((tied[0] >> OFFSET_BITS) as u8) == LONGER;
+            let keys_go_on = key_len(tied[0]) == LONGER;
             if keys_go_on && tied.len() > FEW {
                 pending.push((range, depth + KEY_BYTES));
                 continue;
@@ -158,7 +159,7 @@ fn sort_entries(entries: &mut [u128], records: &[u8], ties: Ties) -> usize {
             }
         }
     }
-    shared_by_all.unwrap_or(0)
+    shared
 }
 
 /// Fills the entries from the first place, at `depth` or later, where their keys differ or one
@@ -185,10 +186,9 @@ fn load_distinctive(entries: &mut [u128], records: &[u8], depth: usize) -> usize
     }
     let in_window = shortest.min(differences.leading_zeros() as usize / 8);
     let depth = depth + if differences == 0 && shortest > 16 { shared.len() } else { in_window };
-    for entry in entries {
-        let (window, len) = place(records, *entry).window(records, depth);
-        let tail = len.min(LONGER) << OFFSET_BITS | offset(*entry);
-        *entry = window >> 32 << 32 | tail as u128;
+    for held in entries {
+        let (window, len) = place(records, *held).window(records, depth);
+        *held = entry(window, len, offset(*held));
     }
     depth
 }

@@ -178,18 +178,13 @@ impl<S: Source> Merge<S> {
     /// Says that the least source now stands at a later key or, if `has_key` is false, at its end.
     #[inline(always)]
     pub fn moved_on(&mut self, has_key: bool) {
-        let prefix = has_key.then(|| self.sources[self.winner.source()].prefix());
-        self.moved_to(prefix);
-    }
-
-    /// The same, for a caller that has the new key's prefix at hand.
-    #[inline(always)]
-    pub fn moved_to(&mut self, prefix: Option<Prefix>) {
         let source = self.winner.source();
-        let prefix = prefix.unwrap_or_else(|| {
+        let prefix = if has_key {
+            self.sources[source].prefix()
+        } else {
             self.finished.push(source);
             Prefix::FINISHED
-        });
+        };
         let entrant = Entrant::new(prefix, source);
         if entrant != self.winner || prefix.len == LONGER {
             self.replay(entrant);

@@ -44,7 +44,7 @@ impl Merger {
     fn of_readers(all: impl Iterator<Item = RunReader>, mut shared: usize) -> io::Result<Merger> {
         let mut readers = Vec::new();
         for mut reader in all {
-            if reader.advance()?.is_some() {
+            if reader.advance()? {
                 readers.push(reader);
             }
         }
@@ -61,8 +61,8 @@ impl Merger {
         let previous = self.merge.least_prefix();
         let started = std::mem::replace(&mut self.started, true);
         if started && let Some(reader) = self.merge.least() {
-            let prefix = reader.advance()?;
-            self.merge.moved_to(prefix);
+            let has_key = reader.advance()?;
+            self.merge.moved_on(has_key);
         }
         let repeats_key = self.merge.least_prefix().equals(previous).map(|equal| started & equal);
         Ok(self.merge.least().map(|reader| {

@@ -161,24 +161,25 @@ impl RunReader {
         self.buffer.bytes()
     }
 
-    /// Moves to the next record, if there is one, and gives the prefix of its key.
-    #[inline]
-    pub fn advance(&mut self) -> io::Result<Option<Prefix>> {
+    /// Moves to the next record, and tells whether there is one.
+    #[inline(always)]
+    pub fn advance(&mut self) -> io::Result<bool> {
         let bytes = self.buffer.bytes();
         match Place::read(bytes, self.place.end) {
             Some(place) if place.end <= self.filled => {
                 // A merge reads from more places than the processor can follow by itself.
-                memory::prefetch(bytes, place.end + 32);
-                memory::prefetch(bytes, place.end + 96);
+                memory::prefetch(bytes, place.end + 64);
+                memory::prefetch(bytes, place.end + 128);
                 self.place = place;
-                Ok(Some(place.prefix(bytes, self.shared)))
+                Ok(true)
             }
             _ => self.refill(),
         }
     }
 
     #[cold]
-    fn refill(&mut self) -> io::Result<Option<Prefix>> {
+    #[inline(never)]
+    fn refill(&mut self) -> io::Result<bool> {
         let filled = match (&mut self.supply, Arc::get_mut(&mut self.buffer)) {
             (Supply::Disk(run, released), Some(Storage::Heap(buffer))) if !run.range.is_empty() => {
                 release_read_part(run, released);
@@ -196,7 +197,7 @@ impl RunReader {
         };
         let Some(filled) = filled else {
             *self = RunReader::buffered(Vec::new(), Supply::Nowhere);
-            return Ok(None);
+            return Ok(false);
         };
         (self.filled, self.place) = (filled, Place::default());
         self.advance()
@@ -209,7 +210,7 @@ impl Source for RunReader {
         self.place.key(self.bytes()).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn prefix(&self) -> Prefix {
         self.place.prefix(self.bytes(), self.shared)
     }

@@ -59,7 +59,8 @@ impl Alphabets {
             let bytes = load(simd, line.slice(at..line.len()));
             let next = load(simd, line.slice(at + 1..line.len()));
             let shadow = between(bytes, 0x80, 0xff).select(u8x64::splat(simd, b'a'), bytes);
-            let mut unknown = between(bytes, 0xc0, 0xff).to_bitmask() & first_lanes(line.len() - at);
+            let mut unknown =
+                between(bytes, 0xc0, 0xff).to_bitmask() & first_lanes(line.len() - at);
             for (first, low, high) in SMALL_LETTERS {
                 unknown &= !(equal(bytes, first) & between(next, low, high).to_bitmask());
             }
