@@ -2,6 +2,16 @@
 # The degree distribution: degree→nodes. For the options, run this with --help.
 source "$(dirname "$0")/lib.sh"
 job degrees "$@"
+source "$(dirname "$0")/blocks.sh"
+
+if [[ $METHOD == blocks ]]; then
+  one_block "--tell-direction $GRAPH_OPTIONS $MEMORY_OPTIONS" \
+    "degrees_blocks_reduce $DIRECTION_OPTIONS ${PER_NODE:+--per-node} $MEMORY_OPTIONS"
+  if [[ $fits ]]; then
+    result block
+    exit
+  fi
+fi
 
 step -input input -output adjacency \
   -mapper "adjacency_map $GRAPH_OPTIONS $MEMORY_OPTIONS" \

@@ -6,10 +6,13 @@ use mapreduce_patterns::task;
 
 fn main() {
     let about = "Read a graph file; write graph→thousands of packed edges";
-    task::mapper(about, |PackOptions { reader, memory, send_all }, task| {
+    task::mapper(about, |PackOptions { reader, memory, send_all, tell_direction }, task| {
         let mut edges = Packer::for_whole_graph(memory.budget(), send_all);
         edges.add_file(reader, task)?;
         edges.flush(task.out());
+        if tell_direction {
+            edges.tell_direction(task.out());
+        }
         Ok(())
     });
 }

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::CombinerOption;
-use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
+use super::{CombinerOption, NO_WEIGHTS, settle_method};
 use crate::classroom::chart::ChartOption;
 use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
 use crate::graph::messages::MessageOptions;
@@ -26,6 +25,26 @@ pub struct MapOptions {
     pub messages: MessageOptions,
 }
 
+/// The options of `degrees_blocks_reduce`.
+#[derive(clap::Args)]
+pub struct BlockOptions {
+    #[command(flatten)]
+    pub direction: DirectionOptions,
+    /// Write node→degree
+    #[arg(long)]
+    pub per_node: bool,
+    #[command(flatten)]
+    pub memory: MemoryOptions,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Method {
+    /// Make the adjacency lists, add up each node's degree, and count the degrees
+    Lists,
+    /// Count in one reducer if the graph fits a task, and otherwise make the lists
+    Blocks,
+}
+
 /// Count the nodes of each degree: degree→nodes
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mrp degrees links.txt.gz --direction in --per-node --top 10")]
@@ -35,6 +54,9 @@ pub struct Degrees {
     /// Give each node's degree instead: node→degree
     #[arg(long, conflicts_with = "chart")]
     per_node: bool,
+    /// How the graph is sent to the tasks; both methods give the same result
+    #[arg(long, default_value = "blocks")]
+    method: Method,
     #[command(flatten)]
     chart: ChartOption,
     #[command(flatten)]
@@ -66,6 +88,7 @@ impl Job for Degrees {
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let columns = if self.per_node { ["node", "degree"] } else { ["degree", "nodes"] };
         run.result.columns = columns.map(String::from).into();
+        settle_method(run)?;
         self.chart.check_for_result(run)?;
         anyhow::ensure!(self.per_node || self.labels.labels.is_none(), "--labels needs --per-node");
         super::labels::prepare(&self.labels, &[2], run)?;

@@ -69,6 +69,8 @@ impl Partial for i64 {
 /// Where keys never repeat, holding them would only slow the mapper down.
 const KEYS_ON_TRUST: usize = 1 << 17;
 const KEYS_PER_HIT: usize = 8;
+/// With no trust left, it looks up one queue of keys after each so many.
+const KEYS_PASSED: usize = 512;
 
 /// The associative array of in-mapper combining. It emits `key→value` lines in key order, which
 /// leaves the shuffle little to sort.
@@ -81,6 +83,8 @@ pub struct Combiner<V> {
     heap_bytes: usize,
     /// How many more new keys it takes from the queue. It emits the others at once.
     trust: usize,
+    /// How many more keys it emits without a look, since it has no trust left.
+    passing: usize,
 }
 
 impl<V: Partial> Combiner<V> {
@@ -88,7 +92,7 @@ impl<V: Partial> Combiner<V> {
     pub fn new(options: CombineOptions) -> Self {
         let (scope, budget) = (options.combine, options.budget());
         let (map, queue) = Default::default();
-        Self { map, queue, scope, budget, heap_bytes: 0, trust: KEYS_ON_TRUST }
+        Self { map, queue, scope, budget, heap_bytes: 0, trust: KEYS_ON_TRUST, passing: 0 }
     }
 
     /// `H{key} ← H{key} + value`, or `emit(key, value)` when the scope is `none`.
@@ -113,9 +117,17 @@ impl<V: Partial> Combiner<V> {
         }
         let mut partial = V::default();
         change(&mut partial);
-        if self.queue.push(&self.map, key, partial) {
+        if self.passing > 0 {
+            self.pass(key.detached(), partial, out);
+        } else if self.queue.push(&self.map, key, partial) {
             self.merge_queue(out);
         }
+    }
+
+    #[inline(never)]
+    fn pass(&mut self, key: Text, partial: V, out: &mut Output) {
+        self.passing -= 1;
+        out.emit((key, partial));
     }
 
     /// As [`add`](Self::add), for a change that is not a `+=`.
@@ -164,6 +176,7 @@ impl<V: Partial> Combiner<V> {
             }
         });
         self.queue = queue;
+        self.passing = if self.trust == 0 { KEYS_PASSED } else { 0 };
     }
 
     #[inline]
@@ -193,7 +206,7 @@ impl<V: Partial> Combiner<V> {
     pub fn flush(&mut self, out: &mut Output) {
         self.merge_queue(out);
         self.map.drain_sorted(|key, partial| out.emit((key, partial)));
-        (self.heap_bytes, self.trust) = (0, KEYS_ON_TRUST);
+        (self.heap_bytes, self.trust, self.passing) = (0, KEYS_ON_TRUST, 0);
     }
 
     #[inline]

@@ -148,23 +148,17 @@ fn hadoop_gives_the_lines_of_brute_force() {
 fn degrees_count_each_direction() {
     let graph = Graph::random(2, 40, 300);
     let sandbox = graph.sandbox();
-    for options in ["--direction in", "--direction out", "--undirected", "--combine none"] {
-        assert_eq!(
-            sandbox.run(&format!("mrp degrees g.csv {options}")),
-            graph.degrees(options),
-            "{options}"
-        );
-    }
-    let per_node =
-        graph.nodes().map(|node| format!("{}\t{}\n", graph.names[node], graph.degree(node, "")));
-    assert_eq!(
-        sandbox.run("mrp degrees g.csv --per-node --reducers 3"),
-        per_node.collect::<String>()
-    );
-
     sandbox
         .write("path.mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n4 4 2\n2 1\n3 2\n");
-    assert_eq!(sandbox.run("mrp degrees path.mtx"), "0\t1\n1\t2\n2\t1\n");
+    for method in ["--split-size 900", "--combine none", "--task-memory 0.002"] {
+        let job = |options: &str| sandbox.run(&format!("mrp degrees {method} {options}"));
+        for options in ["", "--direction in", "--direction out", "--undirected"] {
+            assert_eq!(job(&format!("g.csv {options}")), graph.degrees(options), "{options}");
+        }
+        let line = |node: usize| format!("{}\t{}\n", graph.names[node], graph.degree(node, ""));
+        assert_eq!(job("g.csv --per-node --reducers 3"), graph.nodes().map(line).join(""));
+        assert_eq!(job("path.mtx"), "0\t1\n1\t2\n2\t1\n");
+    }
 }
 
 #[test]

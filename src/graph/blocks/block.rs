@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use itertools::izip;
 
-use super::{EDGES, Id, Lists, Nodes, OVERFLOW, TOO_LARGE, Weight, Weights, column};
+use super::{EDGES, Id, Lists, Nodes, ONE_WAY, OVERFLOW, TOO_LARGE, Weight, Weights, column};
 use crate::input::Decimal;
 use crate::task::{Output, ReduceTask, Text};
 
@@ -19,6 +19,8 @@ pub(super) const NODE_BYTES: usize = 56;
 pub struct Block {
     pub nodes: Nodes,
     pub weights: Weights,
+    /// False unless the mappers had `--tell-direction`.
+    pub has_one_way_edges: bool,
     from: Vec<Id>,
     to: Vec<Id>,
     edge_weights: Vec<Weight>,
@@ -81,6 +83,9 @@ impl Loader {
         let [kind, from, to, weights, lone, long, names] = value.fields();
         if *kind == *OVERFLOW.as_bytes() {
             return Ok(false);
+        } else if *kind == *ONE_WAY.as_bytes() {
+            self.block.has_one_way_edges = true;
+            return Ok(true);
         }
         ensure!(*kind == *EDGES.as_bytes(), "this is not a line of packed edges");
         let Self { block, column, .. } = self;

@@ -35,6 +35,8 @@ const NAMES_AT_ONCE: usize = 32;
 pub const EDGES: &str = "3-edges";
 /// The second field of the line with which a mapper gives up: the graph is more than one block.
 const OVERFLOW: &str = "0-overflow";
+/// That of the line with which a mapper says that it has read an edge which leads one way only.
+const ONE_WAY: &str = "0-one-way";
 /// The other kinds of record, which `search.rs` describes.
 pub const OFFER: &str = "1-offer";
 const KEPT: &str = "2-kept";

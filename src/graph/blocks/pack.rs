@@ -8,7 +8,7 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::column::Column;
-use super::{EDGES, NAMES_AT_ONCE, OVERFLOW, Weight, Weights};
+use super::{EDGES, NAMES_AT_ONCE, ONE_WAY, OVERFLOW, Weight, Weights};
 use crate::bytes::short_number;
 use crate::graph::MemoryOptions;
 use crate::input::{Decimal, Item, PlainEdge, ReaderOptions};
@@ -33,6 +33,10 @@ pub struct PackOptions {
     /// Never give up, since the whole graph is known to be small
     #[arg(long)]
     pub send_all: bool,
+
+    /// Tell the reducer whether any edge leads one way only
+    #[arg(long)]
+    pub tell_direction: bool,
 }
 
 /// Collects edges, and emits them many to a line.
@@ -42,6 +46,7 @@ pub struct Packer {
     line_budget: usize,
     /// How many more edges it may emit; `None` once it has given up.
     room: Option<usize>,
+    has_one_way_edges: bool,
 }
 
 #[derive(Default)]
@@ -61,8 +66,9 @@ impl Packer {
     /// For the block with this `key`, in a task with `budget` bytes.
     pub fn new(key: impl Field, budget: usize) -> Self {
         let line_budget = (budget / 8).min(MOST_BYTES_FOR_NAMES);
+        let (line, room) = (Line::default(), Some(usize::MAX));
         let mut packer =
-            Self { key: Vec::new(), line: Line::default(), line_budget, room: Some(usize::MAX) };
+            Self { key: Vec::new(), line, line_budget, room, has_one_way_edges: false };
         key.write(&mut packer.key);
         packer
     }
@@ -111,6 +117,7 @@ impl Packer {
             let [from, to] = edge.ends.map(|number| 2 * number);
             let weight = edge.weight.map(Weight::whole);
             packer.line.push([from, to], weight);
+            packer.has_one_way_edges |= !edge.is_mutual;
             if edge.is_mutual {
                 packer.line.push([to, from], weight);
             }
@@ -120,11 +127,19 @@ impl Packer {
             Item::Node(node) => packer.add_node(node, out),
             Item::Edge { from, to, weight, is_mutual } => {
                 packer.add_edge(from, to, weight.as_ref(), out);
+                packer.has_one_way_edges |= !is_mutual;
                 if is_mutual {
                     packer.add_edge(to, from, weight.as_ref(), out);
                 }
             }
         })
+    }
+
+    /// Sets [`Block::has_one_way_edges`](super::Block::has_one_way_edges) if its file had one.
+    pub fn tell_direction(&self, out: &mut Output) {
+        if self.has_one_way_edges {
+            out.emit((&self.key, ONE_WAY, ""));
+        }
     }
 
     #[inline(always)]
