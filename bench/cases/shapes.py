@@ -12,7 +12,16 @@ from typing import TYPE_CHECKING
 from cases import rounds, tables, wordcount
 from harness.case import Case, Function, mrp
 from harness.compare import close_numbers
-from harness.inputs import EDGES, TEXT_X10, Input, derived, read_dictionary, seeded, write_table
+from harness.inputs import (
+    EDGES,
+    TEXT,
+    TEXT_X10,
+    Input,
+    derived,
+    read_dictionary,
+    seeded,
+    write_table,
+)
 from harness.peers import duckdb, polars, quoted, read_tsv, scan_tsv
 from harness.sparse import scipy
 
@@ -120,6 +129,17 @@ def write_gzip(source: Path, path: Path) -> None:
     path.write_bytes(gzip.compress(source.read_bytes(), compresslevel=6))
 
 
+def write_small_files(source: Path, path: Path) -> None:
+    lines, count = source.read_bytes().splitlines(keepends=True), 20_000
+    path.mkdir()
+    for number in range(count):
+        (path / f"{number}.txt").write_bytes(b"".join(lines[number::count]))
+
+
+FILES_PEERS = [
+    duckdb(lambda db, folder: wordcount.count_in_sql(db, f"{folder}/*")),
+    polars(lambda folder: wordcount.count_in_frames(f"{folder}/*")),
+]
 PROSE = prose("prose.txt", read_dictionary, "", 2)
 RUSSIAN = prose("russian.txt", lambda: fortunes("ru/*", "fortunes-ru"), "А-яЁё", 20)
 CHINESE = prose("chinese.txt", lambda: fortunes("chinese", "fortunes-zh"), "一-鿿", 40)
@@ -141,6 +161,12 @@ CASES = [
         derived("text-x10.txt.gz", TEXT_X10, write_gzip),
         mrp("wordcount"),
         wordcount.PEERS,
+    ),
+    Case(
+        "wordcount-files",
+        derived("small-files", TEXT, write_small_files),
+        mrp("wordcount"),
+        FILES_PEERS,
     ),
     Case(
         "mean-long-keys",

@@ -37,13 +37,15 @@ pub struct InputFile {
     pub(super) remote: Option<Arc<dyn RemoteFile>>,
     pub(super) mapper_options: String,
     pub(super) may_be_joined: bool,
+    /// Its contents, if it is one of many small files, each of which would be opened several times.
+    pub(super) held: Option<Arc<[u8]>>,
 }
 
 impl InputFile {
     /// The file at `path`, called `name` in messages.
     pub fn new(name: impl Into<String>, path: PathBuf) -> Self {
-        let (argument, remote, mapper_options, may_be_joined) = Default::default();
-        Self { name: name.into(), path, argument, remote, mapper_options, may_be_joined }
+        let (argument, remote, mapper_options, may_be_joined, held) = Default::default();
+        Self { name: name.into(), path, argument, remote, mapper_options, may_be_joined, held }
     }
 
     /// Whether it lies on a cluster, where each reading of it starts a JVM.
@@ -53,17 +55,19 @@ impl InputFile {
 
     /// Its size as stored.
     pub fn bytes(&self) -> Result<u64> {
-        match &self.remote {
-            Some(remote) => Ok(remote.bytes()),
-            None => Ok(self.path.metadata().with_context(|| self.name.clone())?.len()),
+        match (&self.held, &self.remote) {
+            (Some(held), _) => Ok(held.len() as u64),
+            (_, Some(remote)) => Ok(remote.bytes()),
+            _ => Ok(self.path.metadata().with_context(|| self.name.clone())?.len()),
         }
     }
 
     /// Its contents, unpacked.
     pub fn open(&self) -> Result<Box<dyn Read + Send>> {
-        Ok(match &self.remote {
-            Some(remote) => remote.open()?,
-            None => local::open(&self.path)?,
+        Ok(match (&self.held, &self.remote) {
+            (Some(held), _) => Box::new(io::Cursor::new(held.clone())),
+            (_, Some(remote)) => remote.open()?,
+            _ => local::open(&self.path)?,
         })
     }
 
@@ -94,7 +98,7 @@ impl InputFile {
         Stamp::of(&self.name, &self.path).filter(|_| !self.is_remote() && !self.is_standard_input())
     }
 
-    fn is_standard_input(&self) -> bool {
+    pub(super) fn is_standard_input(&self) -> bool {
         [STANDARD_INPUT, "/dev/stdin", "/dev/fd/0"].iter().any(|name| self.path == Path::new(name))
     }
 }
@@ -155,7 +159,8 @@ fn add(path: &Path, ancestors: &mut Vec<PathBuf>, files: &mut Vec<InputFile>) ->
 /// The files and folders in `folder` that Hadoop does not hide.
 pub fn parts(folder: &Path) -> Result<Vec<PathBuf>> {
     let files = entries(folder)?.into_iter();
-    Ok(files.filter(|path| !is_hidden(path)).sorted().collect())
+    let files = files.filter(|path| !is_hidden(path));
+    Ok(files.sorted_by(|a, b| a.as_os_str().cmp(b.as_os_str())).collect())
 }
 
 pub fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -221,11 +226,8 @@ fn make_utf8_file(
     let mut start = Vec::new();
     reader.by_ref().take(2).read_to_end(&mut start)?;
     let is_utf8 = Encoding::for_bom(&start).is_none() && !is_named;
-    if is_utf8
-        && !file.is_standard_input()
-        && !local::is_stream(&file.path)
-        && !local::needs_unpacking(&file.path)
-    {
+    let is_stream = || file.is_standard_input() || local::is_stream(&file.path);
+    if is_utf8 && (file.held.is_some() || !(is_stream() || local::needs_unpacking(&file.path))) {
         return Ok(());
     }
     let name = Path::new(&file.name);
@@ -233,7 +235,7 @@ fn make_utf8_file(
         if local::is_compressed(name) { name.with_extension("") } else { name.to_owned() };
     fs::create_dir_all(folder)?;
     file.path = folder.join(plain_name(index, &unpacked));
-    file.remote = None;
+    (file.remote, file.held) = (None, None);
     let mut utf8 = encoding::decode(start.as_slice().chain(reader), encoding);
     let mut copy = io::BufWriter::with_capacity(1 << 20, File::create(&file.path)?);
     io::copy(&mut utf8, &mut copy)?;

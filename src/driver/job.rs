@@ -16,7 +16,7 @@ use super::resume::{self, RoundOptions, Rounds};
 use super::run::Run;
 use super::script::{Script, ScriptFailed};
 use super::variables::{Variable, Variables};
-use super::{engines, progress};
+use super::{engines, progress, small_files};
 use crate::local::Stamp;
 use crate::local::arguments::Arguments;
 use crate::system::say;
@@ -92,6 +92,7 @@ pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches)
     }
     let prepared = run.work.path().join(PREPARED_FOLDER);
     engine.copy_here(&mut files, &prepared, &run.options)?;
+    small_files::hold(&mut files);
     run.inputs = inputs::to_utf8_files(files, &prepared, run.options.read.encoding)?;
     job.prepare(&mut run)?;
     let (remote_folder, _cleanup) =

@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::inputs::InputFile;
-use crate::local::lines;
+use crate::local::{self, lines};
+use crate::system;
 use crate::task::split::{FILE_SEPARATOR, JOINED_SUFFIX, Origins};
 
 /// A file with less than this is not worth a task of its own, if there are many.
@@ -16,6 +18,36 @@ pub const SMALL_FILE_BYTES: u64 = 1 << 20;
 pub const MANY_FILES: usize = 16;
 /// No engine splits a file of this size unasked, so a task can always tell where its lines are from.
 const LARGEST_JOINED: u64 = 256 << 20;
+const MOST_HELD_BYTES: u64 = 64 << 20;
+
+/// Reads small files into memory, if there are many. What cannot be read is reported later.
+pub fn hold(files: &mut [InputFile]) {
+    let count = files.len();
+    if count <= MANY_FILES {
+        return;
+    }
+    let share = count.div_ceil(std::thread::available_parallelism().map_or(1, usize::from));
+    std::thread::scope(|scope| {
+        for files in files.chunks_mut(share) {
+            let mut room = MOST_HELD_BYTES * files.len() as u64 / count as u64;
+            let hold_all =
+                move || files.iter_mut().for_each(|file| file.held = read_small(file, &mut room));
+            let _ = system::spawn_in(scope, hold_all);
+        }
+    });
+}
+
+fn read_small(file: &InputFile, room: &mut u64) -> Option<Arc<[u8]>> {
+    let is_elsewhere = file.is_remote() || file.is_standard_input();
+    if is_elsewhere || local::is_stream(&file.path) || local::is_compressed(&file.path) {
+        return None;
+    }
+    let mut input = local::open(&file.path).ok()?;
+    let len = file.bytes().ok().filter(|&len| len < SMALL_FILE_BYTES.min(*room))?;
+    *room -= len;
+    let mut contents = vec![0; len as usize];
+    input.read_exact(&mut contents).ok().map(|()| contents.into())
+}
 
 /// Replaces the small files that are read in one way by a few files in `folder`. With
 /// `marks_ends`, a line shows where each one ended.
@@ -59,7 +91,7 @@ pub fn join(files: &mut Vec<InputFile>, marks_ends: bool, folder: &Path) -> Resu
             }
             out.flush().context("joining the small files")?;
             let (path, model) = (folder.join(&name), files[kind[0].0].clone());
-            joined.push(InputFile { name: name.clone(), path, ..model });
+            joined.push(InputFile { name: name.clone(), path, held: None, ..model });
             origins.push((name, starts));
         }
     }

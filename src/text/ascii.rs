@@ -6,10 +6,19 @@ use super::{Tokens, Words};
 use crate::bytes::scan::{LANES, between, equal, first_lanes, load, push_positions};
 use crate::task::Text;
 
-/// Cuts `line` by `rule`, lower-casing ASCII letters if asked, and tells whether it was all ASCII.
-/// The word rule is only right for a line that was.
+/// How far the characters of a line go.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Ascii,
+    /// They lie below U+3000, where the alphabets and their punctuation are.
+    Alphabets,
+    Further,
+}
+
+/// Cuts `line` by `rule`, lower-casing ASCII letters if asked. The word rule is only right for a
+/// line that is all ASCII.
 #[inline]
-pub fn cut(level: Level, line: Text, rule: Tokens, lower_case: bool, words: &mut Words) -> bool {
+pub fn cut(level: Level, line: Text, rule: Tokens, lower_case: bool, words: &mut Words) -> Reach {
     dispatch!(level, simd => cut_with(simd, line, rule, lower_case, words))
 }
 
@@ -20,16 +29,19 @@ fn cut_with<S: Simd>(
     rule: Tokens,
     lower_case: bool,
     words: &mut Words,
-) -> bool {
+) -> Reach {
     words.clear();
     let mut rule_state = WordRule::default();
-    let (mut not_ascii, mut was_in_word) = (0, 0);
+    let (mut not_ascii, mut further, mut was_in_word) = (0, 0, 0);
     // An empty last round closes a word that ends with its vector.
     for at in (0..=line.len()).step_by(LANES) {
         let rest = line.slice(at..line.len());
         let bytes = load(simd, rest);
         let inside = first_lanes(rest.len());
         not_ascii |= between(bytes, 0x80, 0xff).to_bitmask() & inside;
+        if not_ascii != 0 {
+            further |= between(bytes, 0xe3, 0xff).to_bitmask() & inside;
+        }
 
         let in_word = match rule {
             Tokens::Words => rule_state.in_word(bytes, inside, rest.get(LANES).copied()),
@@ -48,7 +60,11 @@ fn cut_with<S: Simd>(
     if rule_state.underscores != 0 {
         words.retain(|word| word.iter().any(|&byte| byte != b'_'));
     }
-    not_ascii == 0
+    match (not_ascii, further) {
+        (0, _) => Reach::Ascii,
+        (_, 0) => Reach::Alphabets,
+        _ => Reach::Further,
+    }
 }
 
 /// UAX #29 within ASCII: letters, digits and `_` join; so do `'.:` between two letters and `'.,;`

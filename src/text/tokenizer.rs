@@ -6,7 +6,8 @@ use regex::bytes::Regex;
 
 use super::alphabets::Alphabets;
 use super::analyzer::Analyzer;
-use super::{TextOptions, Tokens, Words, ascii, pattern};
+use super::ascii::{self, Reach};
+use super::{TextOptions, Tokens, Words, pattern};
 use crate::task::Text;
 
 /// Cuts lines into words.
@@ -64,8 +65,13 @@ impl Tokenizer {
 
         match cut {
             Cutting::Rule(rule) => {
-                let are_words = ascii::cut(*level, line, *rule, *lower_case, pieces)
-                    || (*rule == Tokens::Words && alphabets.cut(*level, line, *lower_case, pieces));
+                let are_words = match ascii::cut(*level, line, *rule, *lower_case, pieces) {
+                    Reach::Ascii => true,
+                    Reach::Alphabets if *rule == Tokens::Words => {
+                        alphabets.cut(*level, line, *lower_case, pieces)
+                    }
+                    _ => false,
+                };
                 if are_words && !analyzer.changes_words() {
                     return pieces;
                 }
