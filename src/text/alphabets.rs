@@ -113,11 +113,12 @@ fn role_of(code: u32) -> Role {
     let is_stable = |it: char| {
         is_nfc_quick([it].into_iter()) == IsNormalized::Yes && canonical_combining_class(it) == 0
     };
+    let is_word = character.to_string().unicode_words().next().is_some();
     match *Vec::from_iter(character.to_lowercase()) {
-        _ if !character.is_alphanumeric() && cuts_as('!') => Role::Gap,
+        _ if !is_word && cuts_as('!') => Role::Gap,
         // The small form of sigma depends on its place in the word.
         [small]
-            if character.is_alphanumeric()
+            if is_word
                 && character != 'Σ'
                 && cuts_as('a')
                 && small.len_utf8() == character.len_utf8()

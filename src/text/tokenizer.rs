@@ -119,7 +119,7 @@ mod tests {
     fn plain_words(line: &str) -> Vec<String> {
         line.replace('’', "'")
             .split_word_bounds()
-            .filter(|word| word.chars().any(char::is_alphanumeric))
+            .filter(|word| word.unicode_words().next().is_some())
             .map(|word| word.trim_start().to_lowercase().nfc().collect())
             .collect()
     }

@@ -6,9 +6,12 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use crate::support::{Sandbox, wait_for};
 
-/// Notes its own number and its parent's, and waits for as long as there is no file `go`.
-const WAITING_TASK: &str =
-    "#!/bin/sh\n[ -e \"$HERE/go\" ] && exec cat\necho $$ $PPID >\"$HERE/pids\"\nexec sleep 600\n";
+/// Once it is being fed, it notes its own number and its parent's, and waits unless there is a `go`.
+const WAITING_TASK: &str = r#"#!/bin/sh
+[ -e "$HERE/go" ] && exec cat
+read -r line
+echo $$ $PPID >"$HERE/pids"
+exec sleep 600"#;
 
 /// Starts the command, and gives its process and those of a task and of the task's runner.
 fn start(sandbox: &Sandbox, command: &str) -> (std::process::Child, [Pid; 2]) {
