@@ -57,7 +57,7 @@ impl Diff {
                 let (only, all) = (tally.unmatched[side], counted(tally.lines[side], "line"));
                 format!("{only} of {all} only in {}", results[side].display())
             });
-            eprintln!("{left}; {right}");
+            crate::system::say(format_args!("{left}; {right}"));
         }
         Ok(tally.is_same())
     }

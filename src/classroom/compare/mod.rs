@@ -118,7 +118,7 @@ fn versions(call: &JobCall, input: &ComparedInput) -> Result<Vec<Version>> {
     if versions.is_empty() {
         anyhow::bail!("{}", refusals[0].root_cause());
     }
-    refusals.iter().for_each(|refusal| eprintln!("left out {refusal:#}"));
+    refusals.iter().for_each(|refusal| crate::system::say(format_args!("left out {refusal:#}")));
     Ok(versions)
 }
 
