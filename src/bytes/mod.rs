@@ -2,7 +2,7 @@
 
 mod field;
 mod map;
-#[expect(unsafe_code, reason = "the processor's and the system's hints have no safe form")]
+#[allow(unsafe_code, reason = "the processor's and the system's hints have no safe form")]
 pub(crate) mod memory;
 mod padded;
 pub(crate) mod scan;

@@ -41,9 +41,9 @@ pub fn diff(
 ) -> Result<DiffCount> {
     let sort = |result| SortedResult::sort(result, likeness);
     let (left, right) = std::thread::scope(|scope| {
-        let right = scope.spawn(|| sort(results[1]));
-        (sort(results[0]), right.join().expect("sorting does not panic"))
-    });
+        let right = crate::system::spawn_in(scope, || sort(results[1]))?;
+        anyhow::Ok((sort(results[0]), right.join().expect("sorting does not panic")))
+    })?;
     let mut sides = [left?, right?];
     let same = |left: &[u8], right: &[u8]| likeness.same_line(left, right);
     let mut waiting =

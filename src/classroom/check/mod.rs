@@ -347,7 +347,7 @@ pub(super) fn in_parallel<T: Sync, R: Send>(
     let next = || queue.lock().unwrap().next();
     std::thread::scope(|scope| {
         for _ in 0..threads.min(items.len()) {
-            scope.spawn(|| {
+            crate::system::spawn_in(scope, || {
                 while let Some((index, item)) = next() {
                     let result = work(item);
                     if result.is_err() {
@@ -355,9 +355,10 @@ pub(super) fn in_parallel<T: Sync, R: Send>(
                     }
                     done.lock().unwrap().push((index, result));
                 }
-            });
+            })?;
         }
-    });
+        anyhow::Ok(())
+    })?;
     let done = done.into_inner().unwrap().into_iter().sorted_by_key(|(index, _)| *index);
     done.map(|(_, result)| result).collect()
 }

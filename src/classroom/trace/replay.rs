@@ -18,6 +18,7 @@ use crate::local::cut::{Joiner, KeyCutter};
 use crate::local::feed::Sink;
 use crate::local::job::StreamJob;
 use crate::local::workspace::Program;
+use crate::system::spawn_in;
 
 /// For all the runs of one step.
 pub const PATIENCE: Duration = Duration::from_secs(30);
@@ -50,14 +51,15 @@ impl Replayer<'_> {
         let supervisor = &replayer.launcher.supervisor;
         thread::scope(|scope| {
             let (working, done) = mpsc::channel::<()>();
-            scope.spawn(move || {
+            spawn_in(scope, move || {
                 if done.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
                     supervisor.stop(anyhow!("out of time"));
                 }
-            });
+            })?;
             work(&replayer);
             drop(working);
-        });
+            anyhow::Ok(())
+        })?;
         Ok(supervisor.check().is_err())
     }
 
@@ -74,8 +76,8 @@ impl Replayer<'_> {
         let (mut shares, mut start) = (Vec::new(), 0);
         for batch in &pieces.chunks(self.job.settings.runner.tasks.max(1)) {
             let written = thread::scope(|scope| {
-                let runs = batch.map(|piece| scope.spawn(move || self.run(subject, &piece)));
-                runs.collect_vec().into_iter().map(|run| run.join().ok()?.ok()).collect_vec()
+                let runs = batch.map(|piece| spawn_in(scope, move || self.run(subject, &piece)));
+                runs.collect_vec().into_iter().map(|run| run.ok()?.join().ok()?.ok()).collect_vec()
             });
             for lines in written {
                 let lines = lines?;

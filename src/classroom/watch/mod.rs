@@ -101,7 +101,7 @@ impl Watch {
         let (working, done) = mpsc::channel::<()>();
         let (started, mut last, mut spent) = (Instant::now(), Instant::now(), Duration::ZERO);
         std::thread::scope(|scope| {
-            scope.spawn(move || {
+            crate::system::spawn_in(scope, move || {
                 while done.recv_timeout(interval) == Err(RecvTimeoutError::Timeout) {
                     let usage = family.measure(&supervisor.groups());
                     let passed = std::mem::replace(&mut last, Instant::now()).elapsed();
@@ -117,7 +117,7 @@ impl Watch {
                 _ = done.recv();
                 family.end();
                 family.bury_orphans();
-            });
+            })?;
             let _working = working;
             work()
         })
