@@ -80,7 +80,8 @@ impl Tolerance {
         let (gap, size) =
             ((left.value - right.value).abs(), left.value.abs().max(right.value.abs()));
         let digit = left.last_digit().min(right.last_digit());
-        let is_a_step = self.last_digit && digit < 0.5 && gap < 1.5 * digit;
+        // With only one digit, a step is the whole difference between two answers.
+        let is_a_step = self.last_digit && digit < 0.5 && gap < 1.5 * digit && size > 9.5 * digit;
         // In binary, 0.4 − 0.3 is a little over 0.1.
         let slack = if self.absolute > 0.0 { size * f64::EPSILON } else { 0.0 };
         (left.is_decimal() || right.is_decimal())
@@ -168,7 +169,7 @@ mod tests {
         assert!(same(noise, "k\t0.12346", "k\t0.123459"));
         assert!(!same(noise, "k\t2.67", "k\t2.69"));
         assert!(same(noise, "k\t0.92", "k\t0.93"));
-        assert!(!same(noise, "k\t0.1", "k\t0.3"));
+        assert!(!same(noise, "k\t0.1", "k\t0.2"));
         assert!(!same(noise, "k\t9007199254740992", "k\t9007199254740993"));
         assert!(!same(noise, "k\t1000.0", "k\t1001.0"));
         assert!(!same(noise, &format!("k\t{:0<50}", 1), &format!("k\t{:0<49}1", 1)));

@@ -8,12 +8,12 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 
+use crate::local::inputs::STANDARD_INPUT;
 use crate::local::{self, Stamp, is_hidden};
 use crate::task::Input;
 use crate::task::encoding::{self, Encoding};
 use crate::task::split::path_of;
 
-const STANDARD_INPUT: &str = "-";
 /// More files than this are passed as one folder of links, to keep command lines short.
 const MOST_LISTED_FILES: usize = 16;
 

@@ -22,7 +22,7 @@ const LONGEST_BLOCK: usize = 4 << 20;
 /// The lines that `split` owns, and the offset that Hadoop gives the first.
 pub fn owned_lines(split: &FileSplit) -> io::Result<(u64, impl Read + use<>)> {
     let decoder = Decoder::new(split)?;
-    let mut offset = if split.start == 0 { 0 } else { decoder.mark.map_or(1, |(bit, _)| bit / 8) };
+    let mut offset = split.start;
     let mut lines =
         OwnedLines { blocks: Blocks::new(decoder), position: 0, ready: Default::default() };
     lines.refill()?;

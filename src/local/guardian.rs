@@ -9,8 +9,10 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use rustix::process::Pid;
 
-/// Its input ends when the process that it guards does. Each line replaces one of its two lists.
+/// Its input ends when the process that it guards does. Each line replaces one of its two lists,
+/// which must never come from the environment.
 const SCRIPT: &str = r#"
+groups= folders=
 while read -r list words; do
   if [ "$list" = groups ]; then groups=$words; else folders=$words; fi
 done

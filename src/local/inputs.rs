@@ -10,7 +10,8 @@ use super::compression::refuse_unsupported;
 use super::failure::BadPath;
 use super::stamp::is_stream;
 
-pub(super) const STANDARD_INPUT: &str = "-";
+/// As the name of an input.
+pub const STANDARD_INPUT: &str = "-";
 const RECURSIVE: &str = "mapreduce.input.fileinputformat.input.dir.recursive";
 const IGNORE_FOLDERS: &str =
     "mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs";

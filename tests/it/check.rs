@@ -356,6 +356,11 @@ fn children_that_leave_the_process_group_are_measured_and_ended() {
             report["verdict"] == verdict && !report.to_string().contains("--time-limit"),
             "{report:#}"
         );
-        wait_for(|| (!sandbox.run("ps -eo args").contains(&nap)).then_some(()));
+        wait_for(|| {
+            (!sandbox
+                .run(r"{ cat /proc/[0-9]*/cmdline || true; } | tr -c ' -~' ' '")
+                .contains(&nap))
+            .then_some(())
+        });
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 
 use crate::support::{Sandbox, wait_for};
 
@@ -28,9 +28,11 @@ fn start(sandbox: &Sandbox, command: &str) -> (std::process::Child, [Pid; 2]) {
     (job, pids)
 }
 
-fn wait_for_end(sandbox: &Sandbox, pid: Pid) {
-    let state = format!("ps -o stat= -p {} || true", pid.as_raw_nonzero());
-    wait_for(|| sandbox.run(&state).trim().chars().next().is_none_or(|it| it == 'Z').then_some(()));
+/// In a container, nobody may ever reap an orphan.
+fn wait_for_end(pid: Pid) {
+    let state = || std::fs::read_to_string(format!("/proc/{}/stat", pid.as_raw_nonzero()));
+    let is_zombie = || state().is_ok_and(|state| state.contains(") Z "));
+    wait_for(|| (test_kill_process(pid).is_err() || is_zombie()).then_some(()));
 }
 
 #[test]
@@ -48,9 +50,21 @@ fn sigkill_leaves_no_task_and_no_temporary_file() {
             kill_process(runner, Signal::KILL).unwrap();
         }
         job.kill().and_then(|()| job.wait()).unwrap();
-        wait_for_end(&sandbox, task);
+        wait_for_end(task);
         wait_for(|| sandbox.leftovers().is_empty().then_some(()));
     }
+}
+
+#[test]
+fn sigkill_removes_no_folder_that_a_variable_names() {
+    let sandbox = Sandbox::with("mine/file", "");
+    let (mut job, [task, _]) =
+        start(&sandbox, "env folders=mine mrp check -input in -mapper wait.sh -cmdenv HERE=$PWD");
+    job.kill().and_then(|()| job.wait()).unwrap();
+    wait_for_end(task);
+    // The guardian would remove it within its next few waits.
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    assert_eq!(sandbox.list("mine"), ["file"]);
 }
 
 #[test]
@@ -66,7 +80,7 @@ fn a_job_that_was_killed_resumes_in_a_tmpdir_with_spaces_and_accents() {
     let command = "env TMPDIR='my té, {1}#' HERE=\"$PWD\" mrp run job.sh in";
     let (mut job, [task, runner]) = start(&sandbox, command);
     job.kill().and_then(|()| job.wait()).unwrap();
-    [task, runner].into_iter().for_each(|pid| wait_for_end(&sandbox, pid));
+    [task, runner].into_iter().for_each(wait_for_end);
 
     let saved = sandbox.list("my té, {1}#");
     assert_eq!(sandbox.run(&format!("touch go; {command} --resume 2>said")), "a\t1\n");
@@ -100,6 +114,7 @@ fn a_thread_that_cannot_start_is_a_plain_error() {
     for line in [
         format!("{no_threads} mrp wordcount job.sh"),
         format!("{no_threads} mrp stream -input job.sh -output out -mapper cat"),
+        format!("{no_threads} mrp diff job.sh job.sh"),
         "mrp run job.sh job.sh".to_owned(),
     ] {
         let said = sandbox.error(&line);

@@ -91,7 +91,7 @@ impl Watch {
     }
 
     /// Does `work`, and has `supervisor` stop its programs if they use too much.
-    pub fn over<T>(self, supervisor: &Supervisor, work: impl FnOnce() -> T) -> T {
+    pub fn over<T>(self, supervisor: &Supervisor, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let Watch { limits, mut family } = self;
         if limits.is_some_and(|limits| limits.is_alone) {
             family.claim_all();

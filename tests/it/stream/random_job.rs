@@ -201,7 +201,11 @@ impl Job {
     }
 
     fn enclosed(&mut self) -> MakeLine {
-        self.option("-inputreader", "StreamXmlRecordReader,begin=<n>,end=</n>");
+        // Under `RunJobs`, Hadoop would seek a short name in that class's own package.
+        self.option(
+            "-inputreader",
+            "org.apache.hadoop.streaming.StreamXmlRecordReader,begin=<n>,end=</n>",
+        );
         self.choose("-inputformat", &["", "", "org.apache.hadoop.streaming.StreamInputFormat"]);
         self.show_splits();
         |job| {
