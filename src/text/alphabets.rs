@@ -102,13 +102,15 @@ impl Alphabets {
 fn role_of(code: u32) -> Role {
     let Some(character) = char::from_u32(code) else { return Role::Other };
     let cuts_as = |model: char| {
-        ["#", "a#a", "1#1", "_#_", "#.#", "#'", "#\"#", "-#-", "##"].iter().all(|probe| {
-            let lengths = |it: char| {
-                let text = probe.replace('#', it.encode_utf8(&mut [0; 4]));
-                Vec::from_iter(text.split_word_bounds().map(|piece| piece.chars().count()))
-            };
-            lengths(character) == lengths(model)
-        })
+        ["#", "a#a", "1#1", "_#_", "#.#", "#:#", "#,#", "#'", "#\"#", "-#-", "##"].iter().all(
+            |probe| {
+                let lengths = |it: char| {
+                    let text = probe.replace('#', it.encode_utf8(&mut [0; 4]));
+                    Vec::from_iter(text.split_word_bounds().map(|piece| piece.chars().count()))
+                };
+                lengths(character) == lengths(model)
+            },
+        )
     };
     let is_stable = |it: char| {
         is_nfc_quick([it].into_iter()) == IsNormalized::Yes && canonical_combining_class(it) == 0

@@ -163,7 +163,8 @@ mod tests {
     fn so_does_each_character_beside_each_kind_of_neighbour() {
         let mut tokenizer = Tokenizer::new(&TextOptions::default()).unwrap();
         for it in '\u{80}'..'\u{3100}' {
-            let line = format!("{it} a{it}я 1{it}2 _{it} {it}:{it}, {it}'{it}' 3.{it}\"{it}{it}");
+            let line =
+                format!("{it} a{it}я 1{it}2 _{it} {it}:{it},{it} {it}'{it}' 3.{it}\"{it}{it}");
             let words = tokenizer.words(Text::from(&line)).iter().map(|word| word.to_string());
             assert_eq!(Vec::from_iter(words), plain_words(&line), "{it:?}");
         }
