@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::{env, fmt, fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 
 use super::interrupt;
 use super::plan::{Plan, WORK_VARIABLE};
@@ -80,6 +81,14 @@ impl Script {
             }
         };
 
+        // A script that comes through a pipe can be read only once.
+        let text = if script.is_file() { fs::read(&script)? } else { Vec::new() };
+        ensure!(
+            !text.lines_with_terminator().next().is_some_and(|line| line.ends_with(b"\r\n")),
+            "the lines of {} end in CRLF, as on Windows: save the file with LF line ends",
+            script.display()
+        );
+
         let (ours, inherited) = (executables_folder()?, env::var_os("PATH").unwrap_or_default());
         if plan.dry_run {
             println!("export PATH={}:\"$PATH\"", quoted(&[ours.to_string_lossy()])?);
@@ -101,6 +110,6 @@ impl Script {
             return Err(ScriptFailed(status.code().unwrap_or(1) as u8).into());
         }
         let result = fs::read_to_string(folder.join("result"));
-        result.context("the script ended without calling `result`")
+        result.ok().context("the script ended without calling `result`")
     }
 }

@@ -140,6 +140,10 @@ fn feed_records(
             block.clear();
         }
     }
+    if count == 0 && split.start == 0 && split.len > 0 && matches!(marks, Marks::Enclosing(..)) {
+        console
+            .warn(&format!("{path} has no record in its first split; marks match byte for byte"));
+    }
     sink.send(&block)?;
     console.advance(split.len);
     Ok(count)

@@ -36,6 +36,7 @@ const CASES: &[(&str, &str, &str)] = &[
     ("tfidf_tf_reduce", "t→d→1\n!t→e→x", "t→d→1"),
     ("tfidf_df_reduce", "t→→1\n!t→→x\nt→d→2", "t→d→2→1"),
     ("tfidf_df_reduce", "t→→1\nt→d→2\n!t→e→x", "t→d→2→1"),
+    ("tfidf_norm_reduce --stat norm", "1→s→3→1.0\n!1→t→x→1.0", "s→A1→1→3.0"),
     ("tfidf_weight_reduce", "t→A1→1→0.5\n!t→A2→2→x", "t→1→0.5"),
     ("bfs_reduce", "a→2\n!a→x\na→b→inf", "a→b→2→new"),
     ("bfs_reduce", "a→b→inf\n!c→x", "a→b→inf"),

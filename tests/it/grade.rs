@@ -129,8 +129,9 @@ fn it_takes_what_a_real_class_hands_in() {
 fn a_script_is_graded_and_gradescope_gets_its_results() {
     let sandbox = course("");
     let part = "[[part]]\nname = 'chain'\nfiles = ['job.sh']\n\
-        check = 'run job.sh in.txt --expected want.txt --finest 2'\npoints = { answer = 2.5 }";
-    sandbox.write("task/rubric.toml", sandbox.run("cat task/rubric.toml") + part);
+        check = '''run job.sh in.txt\n--expected want.txt --finest 2\n'''\npoints = { answer = 2.5 }";
+    let rubric = sandbox.run("cat task/rubric.toml") + part;
+    sandbox.write("task/rubric.toml", rubric.replace('\n', "\r\n"));
     hand_in(&sandbox, "ada", "exit 1", REDUCE);
     sandbox.write("class/ada/words", MAP);
     sandbox.write(

@@ -193,3 +193,10 @@ fn a_loop_gets_its_last_round_as_side_data_and_its_programs_from_beside_it() {
     sandbox.write("elsewhere/round-0", "");
     assert!(sandbox.error(run).contains("both a file and an earlier step"));
 }
+
+#[test]
+fn a_script_with_crlf_is_told_so() {
+    let sandbox =
+        Sandbox::with("job.sh", "step -input input -output a -mapper cat\r\nresult a\r\n");
+    assert!(sandbox.error("mrp run job.sh job.sh").contains("end in CRLF"));
+}

@@ -61,7 +61,7 @@ impl Rubric {
     pub fn read(folder: &Path) -> Result<Rubric> {
         let path = folder.join(RUBRIC_FILE);
         let read = || {
-            let text = fs::read_to_string(&path)?;
+            let text = fs::read_to_string(&path)?.replace("\r\n", "\n");
             let rubric = Rubric { folder: folder.canonicalize()?, ..toml::from_str(&text)? };
             rubric.check().map(|()| rubric)
         };

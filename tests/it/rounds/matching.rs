@@ -63,7 +63,9 @@ fn regions_find_the_same_maximum_matching_under_every_wiring() {
 #[test]
 fn uneven_splits_do_not_turn_one_block_into_several() {
     let sandbox = Graph::random(8, 60, 500).sandbox();
-    (0..40).for_each(|file| sandbox.write(&format!("more/{file}"), format!("{file}\t0\n")));
+    // With a title of its own, each small file keeps its own split.
+    let text = |file| format!("Part {file}\n\nsource\ttarget\n{file}\t0\n");
+    (0..40).for_each(|file| sandbox.write(&format!("more/{file}"), text(file)));
     let job = format!("matching graph.tsv more --node-names any {SMALL}");
     let (printed, log) = run_with_log(&sandbox, &job);
     assert!(log.contains("too large") && !log.contains("round-1"), "{log}");

@@ -143,3 +143,11 @@ fn paragraphs_are_records_wherever_a_split_ends() {
         assert_eq!(sandbox.run("cut -f 1 out/p*; rm -r out"), "a\nb\nc\nd\n");
     }
 }
+
+#[test]
+fn a_mark_that_is_never_found_gets_a_warning() {
+    let sandbox = Sandbox::with("in", "<p id='1'>a</p>");
+    let reader = "-inputreader 'StreamXmlRecordReader,begin=<p>,end=</p>'";
+    let said = stderr(&sandbox.stream("", &format!("-mapper cat {reader}")).success());
+    assert!(said.contains("in has no record"), "{said}");
+}
