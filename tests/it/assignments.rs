@@ -81,8 +81,9 @@ fn check_points(name: &str, mistakes: &[(&str, &str, &str)]) {
     }
     let sheet = sandbox.run(&format!("mrp grade {assignment} class/*"));
     let points = |student: &str| -> f64 {
-        let row = sheet.lines().find(|row| row.starts_with(&format!("\"{student}\",")));
-        row.unwrap().split(',').nth(1).unwrap().parse().unwrap()
+        let mut rows =
+            csv::Reader::from_reader(sheet.as_bytes()).into_records().map(Result::unwrap);
+        rows.find(|row| &row[0] == student).unwrap()[1].parse().unwrap()
     };
     assert_eq!([points("model"), points("starter")], [10.0, 0.0], "{sheet}");
     assert!(sandbox.run("cat reports/starter.txt").contains("NotImplementedError"));
@@ -135,7 +136,8 @@ fn k_means_is_graded() {
     check_points(
         "10-k-means",
         &[
-            ("mapper.py", sends_means, "The step at fault is round-1"),
+            // Later rounds can mend the centres of an earlier one, so any round may be the one.
+            ("mapper.py", sends_means, "The step at fault is round-"),
             ("mapper.py", "s/part-[*]/part-00000/", "depends on the number of reducers"),
         ],
     );
