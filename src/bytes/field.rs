@@ -122,9 +122,9 @@ pub(crate) fn short_number(text: Text) -> Option<u64> {
 /// The number whose eight digits are these bytes, the lowest byte first.
 #[inline(always)]
 pub(crate) fn value_of_digits(digits: u64) -> u64 {
-    let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
-    (fours * 10_000 + (fours >> 32)) & 0xffff_ffff
+    let pairs = digits.wrapping_mul(10).wrapping_add(digits >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100).wrapping_add(pairs >> 16) & 0x0000_ffff_0000_ffff;
+    (fours & 0xffff_ffff) * 10_000 + (fours >> 32)
 }
 
 /// Reads nine to nineteen digits, eight at a time.

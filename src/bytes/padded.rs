@@ -26,6 +26,18 @@ impl Padded {
         self.text()
     }
 
+    /// The same for a text. A short one is stored in one piece, so that it can be read back at once.
+    #[inline(always)]
+    pub(crate) fn copy(&mut self, text: Text) -> Text<'_> {
+        match (text.window::<32>(), self.bytes.first_chunk_mut()) {
+            (Some(window), Some(room)) if text.len() <= 32 => {
+                (*room, self.len) = (*window, text.len())
+            }
+            _ => self.fill(|bytes| text.write(bytes)),
+        }
+        self.text()
+    }
+
     /// Replaces the text by what `write` appends to an empty vector.
     #[inline(always)]
     pub(crate) fn fill<T>(&mut self, write: impl FnOnce(&mut Vec<u8>) -> T) -> T {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, Command, FromArgMatches};
+use clap::{ArgMatches, Args, Command};
 
 use super::MrpCommand;
 use crate::driver::{self, Job, JobOptions, Refusal, options_of};
@@ -45,15 +45,21 @@ pub(super) const JOBS: &[MrpCommand] = &[
 
 /// The command for a job. The doc comment of `J` is its help.
 pub(super) const fn entry<J: Job>(name: &'static str) -> MrpCommand {
-    MrpCommand { name, define: define::<J>, run: run::<J> }
+    MrpCommand {
+        name,
+        define: |command| add_shared_options(J::augment_args(command), &refusals::<J>()),
+        run: |matches| {
+            refuse(&refusals::<J>(), matches)?;
+            driver::run(&J::from_arg_matches(matches)?, matches)
+        },
+    }
 }
 
-fn define<J: Job>(command: Command) -> Command {
-    let command = J::augment_args(command);
+fn add_shared_options(command: Command, refusals: &[Refusal]) -> Command {
     let about = command.get_about().cloned().unwrap_or_default();
     let mut command =
         JobOptions::augment_args(command).about(about).long_about(None).mut_args(|option| {
-            let is_refused = refusals::<J>().any(|refusal| option.get_id() == refusal.option);
+            let is_refused = refusals.iter().any(|refusal| option.get_id() == refusal.option);
             if is_refused { option.hide(true) } else { option.help_heading(None) }
         });
     // clap shows headings in the order of their options, and a changed option moves to the end.
@@ -111,16 +117,16 @@ fn groups() -> [(&'static str, Vec<String>); 4] {
     ]
 }
 
-fn run<J: Job>(matches: &ArgMatches) -> Result<()> {
-    for Refusal { option, reason } in refusals::<J>() {
+fn refuse(refusals: &[Refusal], matches: &ArgMatches) -> Result<()> {
+    for Refusal { option, reason } in refusals {
         if matches.value_source(option) == Some(ValueSource::CommandLine) {
             bail!("{reason}, so --{} would do nothing", option.replace('_', "-"));
         }
     }
-    driver::run(&J::from_arg_matches(matches)?, JobOptions::from_arg_matches(matches)?, matches)
+    Ok(())
 }
 
-fn refusals<J: Job>() -> impl Iterator<Item = Refusal> {
+fn refusals<J: Job>() -> Vec<Refusal> {
     let top = Refusal { option: "top", reason: "this job's results have no number to rank by" };
-    J::REFUSED.iter().copied().chain(J::RANKED_FIELD.is_none().then_some(top))
+    [J::REFUSED, J::RANKED_FIELD.is_none().then_some(top).as_slice()].concat()
 }

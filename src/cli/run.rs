@@ -31,6 +31,7 @@ struct OwnScript {
 }
 
 impl Job for OwnScript {
+    const SCRIPT: &str = "";
     const RANKED_FIELD: Option<usize> = Some(2);
 
     fn script(&self) -> Script {

@@ -1,7 +1,6 @@
 //! The associative array of in-mapper combining, for pairs of word numbers.
 
-use hashbrown::HashMap;
-
+use super::counts::{Pair, PairCounts};
 use super::{ANY_ID, Cell};
 use crate::bytes::memory;
 use crate::text::{Vocabulary, WordId};
@@ -16,15 +15,11 @@ pub enum Orientation {
     Mirrored,
 }
 
-type Pair = (WordId, WordId);
-
 /// A sparse matrix of counts.
 pub struct Matrix {
     orientation: Orientation,
     adds_margins: bool,
-    counts: HashMap<Pair, u32>,
-    /// Each entry stands for `u32::MAX` more than `counts` holds.
-    overflows: Vec<Pair>,
+    counts: PairCounts,
     /// By word number; all defaults except during a drain.
     places: Vec<RowPlace>,
 }
@@ -42,8 +37,8 @@ struct RowPlace {
 impl Matrix {
     /// With `adds_margins`, the row and the column of [`ANY_ID`] get the sums of the others.
     pub fn new(orientation: Orientation, adds_margins: bool) -> Self {
-        let (counts, overflows, places) = Default::default();
-        Self { orientation, adds_margins, counts, overflows, places }
+        let (counts, places) = Default::default();
+        Self { orientation, adds_margins, counts, places }
     }
 
     /// Adds `row` to the row of `word`, element by element.
@@ -55,13 +50,7 @@ impl Matrix {
                 Orientation::Transposed => (other, word),
                 Orientation::Mirrored => (word.min(other), word.max(other)),
             };
-            let held = self.counts.entry(pair).or_default();
-            let mut sum = u64::from(*held) + count;
-            while sum > u32::MAX.into() {
-                self.overflows.push(pair);
-                sum -= u64::from(u32::MAX);
-            }
-            *held = sum as u32;
+            self.counts.add(pair, count);
         }
     }
 
@@ -76,16 +65,17 @@ impl Matrix {
     /// The memory needed to take `more` cells and then be drained.
     #[inline]
     pub fn bytes_needed(&self, more: usize) -> usize {
-        let (table, cells) = (self.counts.allocation_size(), self.counts.len() + more);
         let copies = if self.orientation == Orientation::Mirrored { 2 } else { 1 };
-        // While the table grows, the old one stands beside one of twice its size.
-        if cells > self.counts.capacity() { 3 * table } else { table + copies * 8 * cells }
+        self.counts.bytes_needed(more, copies * size_of::<u64>())
     }
 
     /// Empties the matrix. Rows, and the cells within each, come in the byte order of their words;
     /// only added margins come last. The time taken does not depend on the vocabulary's size.
     pub fn drain(&mut self, vocabulary: &Vocabulary, mut take: impl FnMut(WordId, &[Cell])) {
-        let (words, mut cells) = self.take_rows(vocabulary);
+        let is_mirrored = self.orientation == Orientation::Mirrored;
+        let (words, mut cells) = self
+            .counts
+            .drain(|entries| rows_of(entries, is_mirrored, vocabulary, &mut self.places));
         let mut column_sums = vec![0; if self.adds_margins { words.len() } else { 0 }];
         let (mut row, mut start) = (Vec::new(), 0);
         for &word in &words {
@@ -109,56 +99,48 @@ impl Matrix {
             take(ANY_ID, &row);
         }
     }
+}
 
-    /// A counting sort by row. Returns the words in use, in byte order, and their rows one after
-    /// another, with each cell as its column's rank above its count.
-    fn take_rows(&mut self, vocabulary: &Vocabulary) -> (Vec<WordId>, Vec<u64>) {
-        let Self { counts, overflows, places, .. } = self;
-        let is_mirrored = self.orientation == Orientation::Mirrored;
-        let entries = || {
-            let overflows = overflows.iter().map(|&pair| (pair, u32::MAX));
-            counts.iter().map(|(&pair, &count)| (pair, count)).chain(overflows)
-        };
-        places.resize(vocabulary.len(), RowPlace::default());
-
-        let mut words = Vec::new();
-        entries().for_each(|((a, b), _)| {
-            for (word, has_cell) in [(a, true), (b, is_mirrored && a != b)] {
-                let place = &mut places[word as usize];
-                place.next += u32::from(has_cell);
-                if !std::mem::replace(&mut place.is_used, true) {
-                    words.push(word);
-                }
-            }
-        });
-        vocabulary.sort(&mut words);
-        let mut total = 0;
-        for (&word, rank) in words.iter().zip(0..) {
+/// A counting sort by row. Returns the words in use, in byte order, and their rows one after
+/// another, with each cell as its column's rank above its count.
+fn rows_of(
+    entries: &[(Pair, u32)],
+    is_mirrored: bool,
+    vocabulary: &Vocabulary,
+    places: &mut Vec<RowPlace>,
+) -> (Vec<WordId>, Vec<u64>) {
+    places.resize(vocabulary.len(), RowPlace::default());
+    let mut words = Vec::new();
+    for &((a, b), _) in entries {
+        for (word, has_cell) in [(a, true), (b, is_mirrored && a != b)] {
             let place = &mut places[word as usize];
-            (place.rank, place.next, total) = (rank, total, total + place.next);
-        }
-
-        let mut cells = memory::defaults(total as usize);
-        let mut put = |row: WordId, column: WordId, count: u32| {
-            let cell = u64::from(places[column as usize].rank) << 32 | u64::from(count);
-            let next = &mut places[row as usize].next;
-            cells[*next as usize] = cell;
-            *next += 1;
-        };
-        entries().for_each(|((a, b), count)| {
-            put(a, b, count);
-            if is_mirrored && a != b {
-                put(b, a, count);
+            place.next += u32::from(has_cell);
+            if !std::mem::replace(&mut place.is_used, true) {
+                words.push(word);
             }
-        });
-
-        // One large context must not make every later small one clear a large table.
-        let wanted = 2 * counts.len() + 256;
-        counts.clear();
-        counts.shrink_to(wanted);
-        overflows.clear();
-        (words, cells)
+        }
     }
+    vocabulary.sort(&mut words);
+    let mut total = 0;
+    for (&word, rank) in words.iter().zip(0..) {
+        let place = &mut places[word as usize];
+        (place.rank, place.next, total) = (rank, total, total + place.next);
+    }
+
+    let mut cells = memory::defaults(total as usize);
+    let mut put = |row: WordId, column: WordId, count: u32| {
+        let cell = u64::from(places[column as usize].rank) << 32 | u64::from(count);
+        let next = &mut places[row as usize].next;
+        cells[*next as usize] = cell;
+        *next += 1;
+    };
+    for &((a, b), count) in entries {
+        put(a, b, count);
+        if is_mirrored && a != b {
+            put(b, a, count);
+        }
+    }
+    (words, cells)
 }
 
 #[test]

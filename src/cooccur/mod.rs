@@ -3,6 +3,7 @@
 //! A mapper gets each word with its neighbours from `each_neighbourhood`. A reducer of stripes adds
 //! them up in a [`Stripe`].
 
+mod counts;
 mod json;
 mod matrix;
 mod neighbourhood;

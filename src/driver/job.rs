@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use clap::{ArgMatches, FromArgMatches};
 use itertools::Itertools;
 
 use super::destination::{Destination, Folder, StandardOutput};
@@ -36,8 +37,13 @@ pub trait Job: clap::Args {
     /// Options that come with a shared family, but mean nothing to this job.
     const REFUSED: &[Refusal] = &[];
 
-    /// The script that wires its steps.
-    fn script(&self) -> Script;
+    /// The text of the script that wires its steps.
+    const SCRIPT: &str;
+
+    /// That script, or a file in its place.
+    fn script(&self) -> Script {
+        Script::BuiltIn(Self::SCRIPT)
+    }
 
     /// For a job that loops: the name that its rounds are saved under, and its options for them.
     fn rounds(&self) -> Option<(String, RoundOptions)> {
@@ -66,26 +72,52 @@ pub struct Refusal {
 }
 
 /// Runs `job`, whose options are `matches`, and delivers its result.
-pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches) -> Result<()> {
+pub fn run<J: Job>(job: &J, matches: &ArgMatches) -> Result<()> {
+    let job = AnyJob {
+        variables: Variables::of(J::augment_args, J::VARIABLES, matches)?,
+        columns: J::COLUMNS,
+        ranked_field: J::RANKED_FIELD,
+        script: job.script(),
+        rounds: job.rounds(),
+        prepare: &|run| job.prepare(run),
+        finish: &|run, plan, result| job.finish(run, plan, result),
+    };
+    run_any(job, matches)
+}
+
+/// A [`Job`] without its type, so that the driver is compiled once and not for each job.
+struct AnyJob<'a> {
+    variables: Variables,
+    columns: &'a [&'a str],
+    ranked_field: Option<usize>,
+    script: Script,
+    rounds: Option<(String, RoundOptions)>,
+    prepare: &'a dyn Fn(&mut Run) -> Result<()>,
+    finish: &'a dyn Fn(&Run, &Plan, &Path) -> Result<()>,
+}
+
+fn run_any(job: AnyJob, matches: &ArgMatches) -> Result<()> {
+    let mut options = JobOptions::from_arg_matches(matches)?;
     let engine = engines::named(options.engine);
     let mut files = inputs::list(&options.inputs, |name| engine.find(name, &options))?;
     let stamps = files.iter().filter_map(InputFile::stamp).collect_vec();
     let destination = destination(&mut options, &files)?;
 
     interrupt::watch()?;
-    let mut variables = Variables::of::<J>(J::VARIABLES, matches)?;
+    let mut variables = job.variables;
     variables.set("TOP", options.top.iter().join(""));
-    variables.set("RANKED_FIELD", J::RANKED_FIELD.iter().join(""));
+    variables.set("RANKED_FIELD", job.ranked_field.iter().join(""));
     variables.set("DRY_RUN", if options.dry_run { "true" } else { "" });
-    let mut rounds = job.rounds().map(|(name, _)| Rounds::of(&name, &variables, &options, &files));
-    let resumes = job.rounds().is_some_and(|(_, asked)| asked.resume);
+    let mut rounds =
+        job.rounds.as_ref().map(|(name, _)| Rounds::of(name, &variables, &options, &files));
+    let resumes = job.rounds.is_some_and(|(_, asked)| asked.resume);
     ensure!(!(resumes && options.dry_run), "--dry-run cannot show a run that is resumed");
     let work = work_folder(rounds.as_mut().filter(|_| resumes))?;
     if rounds.as_ref().is_some_and(|rounds| rounds.predate_blocks) {
         variables.prefer_lecture_method();
     }
     let mut run = Run::new(options, variables, work);
-    run.result.columns = J::COLUMNS.iter().map(|&name| name.into()).collect();
+    run.result.columns = job.columns.iter().map(|&name| name.into()).collect();
     if run.options.keep_work {
         run.work.keep();
         run.note(format_args!("work folder: {}", run.work.path().display()));
@@ -94,11 +126,11 @@ pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches)
     engine.copy_here(&mut files, &prepared, &run.options)?;
     small_files::hold(&mut files);
     run.inputs = inputs::to_utf8_files(files, &prepared, run.options.read.encoding)?;
-    job.prepare(&mut run)?;
+    (job.prepare)(&mut run)?;
     let (remote_folder, _cleanup) =
         engine.make_remote_folder(run.work.path(), &run.options)?.unzip();
     rounds.iter_mut().try_for_each(|rounds| rounds.start(run.work.path(), run.options.quiet))?;
-    let (plan, result) = run_script(job, &mut run, remote_folder, &stamps)?;
+    let (plan, result) = run_script(&job.script, &mut run, remote_folder, &stamps)?;
 
     let reports = plan.reports()?;
     if !plan.dry_run {
@@ -125,7 +157,7 @@ pub fn run<J: Job>(job: &J, mut options: JobOptions, matches: &clap::ArgMatches)
     if destination.is_remote() {
         fs::create_dir_all(&folder)?;
     }
-    job.finish(&run, &plan, &folder)?;
+    (job.finish)(&run, &plan, &folder)?;
     if let Some(path) = &run.options.report {
         fs::write(path, serde_json::to_vec(&reports)?)
             .with_context(|| path.display().to_string())?;
@@ -172,14 +204,13 @@ fn destination(options: &mut JobOptions, files: &[InputFile]) -> Result<Box<dyn 
 
 /// Runs the script to its end, from its top again if need be. Returns the step with the result.
 fn run_script(
-    job: &impl Job,
+    script: &Script,
     run: &mut Run,
     remote_folder: Option<String>,
     stamps: &[Stamp],
 ) -> Result<(Plan, String)> {
-    let script = job.script();
     loop {
-        let (plan, in_place) = run.plan(&script, remote_folder.clone())?;
+        let (plan, in_place) = run.plan(script, remote_folder.clone())?;
         // What was copied or uploaded is checked now, and the rest after each step that reads it.
         stamps.iter().try_for_each(Stamp::check)?;
         plan.write(

@@ -5,28 +5,46 @@ use std::ffi::OsString;
 
 use anyhow::{Context, Result};
 use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command};
+use clap::{Arg, ArgMatches, Args, Command, Id};
 use itertools::Itertools;
 
-use crate::task::options::protect;
+use crate::task::options::{Define, protect};
 
 /// A variable of a script that holds a family of options, ready for a task's command line.
 pub struct Variable {
     name: &'static str,
-    options: fn() -> Vec<String>,
+    define: Define,
+    group_id: fn() -> Option<Id>,
 }
 
 impl Variable {
     /// `$name` holds those options of `Family` that the user gave.
     pub const fn of<Family: Args>(name: &'static str) -> Self {
-        Self { name, options: passed_on::<Family> }
+        Self { name, define: Family::augment_args, group_id: Family::group_id }
+    }
+
+    /// All the family's options, unless it lists some with `#[group(args = …)]`.
+    fn options(&self) -> Vec<String> {
+        let (family, id) = (family(self.define), (self.group_id)());
+        let own = family.get_groups().find(|group| Some(group.get_id()) == id.as_ref());
+        match own.filter(|group| group.get_args().next().is_some()) {
+            Some(group) => group.get_args().map(ToString::to_string).collect(),
+            None => ids_in(&family),
+        }
     }
 }
 
 /// The ids of all its options.
 pub fn options_of<Family: Args>() -> Vec<String> {
-    let command = Family::augment_args(Command::new("family"));
-    command.get_arguments().map(|option| option.get_id().to_string()).collect()
+    ids_in(&family(Family::augment_args))
+}
+
+fn family(define: Define) -> Command {
+    define(Command::new("family"))
+}
+
+fn ids_in(family: &Command) -> Vec<String> {
+    family.get_arguments().map(|option| option.get_id().to_string()).collect()
 }
 
 /// The words with which the user gave `option`, one for each value.
@@ -52,17 +70,6 @@ pub fn lecture_method(option: &Arg) -> Option<String> {
     option.get_possible_values().first().filter(|_| is_blocks).map(|first| first.get_name().into())
 }
 
-/// All its options, unless it lists some with `#[group(args = …)]`.
-fn passed_on<Family: Args>() -> Vec<String> {
-    let command = Family::augment_args(Command::new("family"));
-    let own =
-        command.get_groups().find(|group| Some(group.get_id()) == Family::group_id().as_ref());
-    match own.filter(|group| group.get_args().next().is_some()) {
-        Some(group) => group.get_args().map(ToString::to_string).collect(),
-        None => options_of::<Family>(),
-    }
-}
-
 /// What a script knows of its job's options. Besides the families, each option is a variable by
 /// its own name: `--min-count` is `$MIN_COUNT`, and a flag is empty unless it was given.
 pub struct Variables {
@@ -74,8 +81,12 @@ pub struct Variables {
 }
 
 impl Variables {
-    pub(super) fn of<J: Args>(families: &'static [Variable], matches: &ArgMatches) -> Result<Self> {
-        let mut command = J::augment_args(Command::new("job")).disable_help_flag(true);
+    pub(super) fn of(
+        define: Define,
+        families: &'static [Variable],
+        matches: &ArgMatches,
+    ) -> Result<Self> {
+        let mut command = define(Command::new("job")).disable_help_flag(true);
         command.build();
         let lecture_method = command.get_arguments().find_map(lecture_method);
         let mut variables =
@@ -140,8 +151,9 @@ impl Variables {
 
     /// The assignments, in which users' text is only ever quoted.
     pub(super) fn to_shell(&self) -> Result<String> {
-        let families = self.families.iter().map(|Variable { name, options }| {
-            (name.to_string(), options().iter().filter_map(|id| self.given.get(id)).join(" "))
+        let families = self.families.iter().map(|family| {
+            let words = family.options().iter().filter_map(|id| self.given.get(id)).join(" ");
+            (family.name.to_owned(), words)
         });
         let all = families.chain(self.values.clone());
         all.map(|(name, value)| Ok(format!("{name}={}\n", shlex::try_quote(&value)?))).collect()

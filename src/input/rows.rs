@@ -119,6 +119,10 @@ impl Ignored {
         Self(rows.iter().map(|row| (Text::from(row).packed(), row.clone())).collect())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     #[inline(always)]
     pub fn holds(&self, row: Text) -> bool {
         for (start, ignored) in &self.0 {

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::reading::{DESCRIPTION_FILE, prepare_graph, prepare_weighted_graph};
-use crate::driver::{Job, Plan, Run, Script, Variable};
+use crate::driver::{Job, Plan, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::input::{GraphOptions, OwnLists, ReaderOptions};
 
@@ -53,15 +53,12 @@ pub struct Adjacency {
 }
 
 impl Job for Adjacency {
+    const SCRIPT: &str = include_str!("../../scripts/adjacency.sh");
     const COLUMNS: &[&str] = &["node", "neighbours"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
     ];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/adjacency.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         if self.is_weighted() {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::reading::prepare_graph;
 use super::{GraphMethod, NO_WEIGHTS, settle_method};
-use crate::driver::{Job, Refusal, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, Refusal, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::route::{AnswerOptions, SearchOptions, StartOptions};
 use crate::input::{GraphOptions, LabelOptions};
@@ -50,6 +50,7 @@ pub struct Bfs {
 }
 
 impl Job for Bfs {
+    const SCRIPT: &str = include_str!("../../scripts/bfs.sh");
     const COLUMNS: &[&str] = &["node", "distance"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
@@ -59,10 +60,6 @@ impl Job for Bfs {
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
     ];
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/bfs.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("bfs".into(), self.options.rounds))

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::reading::prepare_graph;
 use super::{NO_WEIGHTS, latest_total};
-use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::community::{COMMUNITIES, Modularity};
 use crate::input::{GraphOptions, LabelOptions};
@@ -45,6 +45,7 @@ pub struct Communities {
 }
 
 impl Job for Communities {
+    const SCRIPT: &str = include_str!("../../scripts/communities.sh");
     const COLUMNS: &[&str] = &["node", "label"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
@@ -52,10 +53,6 @@ impl Job for Communities {
         Variable::of::<IterationOptions>("ITERATION_OPTIONS"),
     ];
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/communities.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("communities".into(), self.rounds))

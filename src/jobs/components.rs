@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::reading::prepare_graph;
 use super::{GraphMethod, NO_WEIGHTS, settle_method};
-use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::forest::ForestOptions;
 use crate::input::{GraphOptions, LabelOptions, ReaderOptions};
@@ -42,6 +42,7 @@ pub struct Components {
 }
 
 impl Job for Components {
+    const SCRIPT: &str = include_str!("../../scripts/components.sh");
     const COLUMNS: &[&str] = &["node", "component"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
@@ -49,10 +50,6 @@ impl Job for Components {
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
     ];
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/components.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("components".into(), self.rounds))

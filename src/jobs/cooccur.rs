@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::reading::prepare_lines;
 use super::{CombinerOption, prepare_text};
 use crate::cooccur::{MapOptions, NeighbourOptions, PairFilter, PmiMapOptions};
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::task::CombineOptions;
 use crate::text::TextOptions;
 
@@ -31,6 +31,7 @@ pub struct Cooccur {
 }
 
 impl Job for Cooccur {
+    const SCRIPT: &str = include_str!("../../scripts/cooccur.sh");
     const COLUMNS: &[&str] = &["word", "neighbour", "count"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
@@ -39,10 +40,6 @@ impl Job for Cooccur {
         Variable::of::<PairFilter>("PAIR_FILTER"),
     ];
     const RANKED_FIELD: Option<usize> = Some(3);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/cooccur.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.counting.check_filter(&self.filter)?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::CombinerOption;
 use super::reading::{common_names, settle_together};
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::input::{Column, RowOptions, Selection};
 use crate::task::CombineOptions;
 
@@ -51,12 +51,9 @@ pub struct Count {
 }
 
 impl Job for Count {
+    const SCRIPT: &str = include_str!("../../scripts/count.sh");
     const VARIABLES: &[Variable] = &[Variable::of::<CombineOptions>("COMBINE_OPTIONS")];
     const RANKED_FIELD: Option<usize> = Some(2);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/count.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.map.prepare(&["rows"], run)
@@ -72,11 +69,8 @@ pub struct Distinct {
 }
 
 impl Job for Distinct {
+    const SCRIPT: &str = include_str!("../../scripts/distinct.sh");
     const VARIABLES: &[Variable] = &[Variable::of::<CombineOptions>("COMBINE_OPTIONS")];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/distinct.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.map.prepare(&[], run)

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::reading::prepare_graph;
 use super::{CombinerOption, NO_WEIGHTS, settle_method};
 use crate::classroom::chart::ChartOption;
-use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
+use crate::driver::{Job, Plan, Refusal, Run, Variable};
 use crate::graph::messages::MessageOptions;
 use crate::graph::{Direction, DirectionOptions, MemoryOptions};
 use crate::input::{GraphOptions, LabelOptions};
@@ -72,6 +72,7 @@ pub struct Degrees {
 }
 
 impl Job for Degrees {
+    const SCRIPT: &str = include_str!("../../scripts/degrees.sh");
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
@@ -80,10 +81,6 @@ impl Job for Degrees {
     ];
     const RANKED_FIELD: Option<usize> = Some(2);
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/degrees.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let columns = if self.per_node { ["node", "degree"] } else { ["degree", "nodes"] };

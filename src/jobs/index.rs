@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::reading::prepare_documents;
 use super::{SHIPPED_STOPWORDS, prepare_text};
-use crate::driver::{Job, Plan, Run, Script, Variable};
+use crate::driver::{Job, Plan, Run, Variable};
 use crate::input::DocumentOptions;
 use crate::search::store::{self, Description};
 use crate::search::{DOCUMENTS_COUNTER, LENGTH_COUNTER, PostingOptions, with_retrieval_defaults};
@@ -79,16 +79,13 @@ pub struct InvertedIndex {
 }
 
 impl Job for InvertedIndex {
+    const SCRIPT: &str = include_str!("../../scripts/index.sh");
     const COLUMNS: &[&str] = &["term", "postings"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<PostingOptions>("POSTING_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
     ];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/index.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         ensure!(!self.store_text || run.options.output.is_some(), "--store-text needs -o DIR");

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::reading::{common_names, settle_together};
-use crate::driver::{EngineName, InputFile, Job, Run, Script};
+use crate::driver::{EngineName, InputFile, Job, Run};
 use crate::graph::MemoryOptions;
 use crate::input::{Column, LayoutOptions, RowOptions, Selection, Source, typed};
 use crate::table::join::{BloomFilter, How, JoinOptions, Replica, Side, has_empty_cell};
@@ -149,9 +149,7 @@ fn side_of(file: &InputFile) -> Side {
 }
 
 impl Job for Join {
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/join.sh"))
-    }
+    const SCRIPT: &str = include_str!("../../scripts/join.sh");
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let given = &run.options.inputs;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::reading::prepare_graph;
 use super::{NO_WEIGHTS, latest_total};
-use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::input::{GraphOptions, LabelOptions};
 
@@ -27,6 +27,7 @@ pub struct Matching {
 }
 
 impl Job for Matching {
+    const SCRIPT: &str = include_str!("../../scripts/matching.sh");
     const COLUMNS: &[&str] = &["left", "right"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
@@ -38,10 +39,6 @@ impl Job for Matching {
         Refusal { option: "bipartite", reason: TWO_SIDES },
         Refusal { option: "type_column", reason: TWO_SIDES },
     ];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/matching.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("matching".into(), self.rounds))

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::latest_total;
 use super::reading::prepare_weighted_graph;
-use crate::driver::{Job, Plan, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, Plan, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::flow::{ShownOptions, TerminalOptions};
 use crate::input::{GraphOptions, LabelOptions, dimacs_terminals};
@@ -44,16 +44,13 @@ pub struct MaxFlow {
 }
 
 impl Job for MaxFlow {
+    const SCRIPT: &str = include_str!("../../scripts/maxflow.sh");
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
         Variable::of::<TerminalOptions>("TERMINAL_OPTIONS"),
         Variable::of::<ShownOptions>("SHOWN_OPTIONS"),
     ];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/maxflow.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("maxflow".into(), self.rounds))

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::CombinerOption;
 use super::reading::{common_names, settle_together};
-use crate::driver::{InputFile, Job, Run, Script, Variable};
+use crate::driver::{InputFile, Job, Run, Variable};
 use crate::input::{ColumnOptions, Keyed, LayoutOptions, Source, typed};
 use crate::table::{MeanOptions, Stat};
 use crate::task::CombineOptions;
@@ -35,16 +35,13 @@ pub struct Mean {
 }
 
 impl Job for Mean {
+    const SCRIPT: &str = include_str!("../../scripts/mean.sh");
     const VARIABLES: &[Variable] = &[
         Variable::of::<ColumnOptions>("COLUMN_OPTIONS"),
         Variable::of::<MeanOptions>("MEAN_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(2);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/mean.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let MapOptions { columns, mean, layout, .. } = &self.map;

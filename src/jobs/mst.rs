@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::latest_total;
 use super::reading::prepare_weighted_graph;
-use crate::driver::{Job, Plan, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, Plan, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::input::{GraphOptions, LabelOptions};
 
@@ -25,16 +25,13 @@ pub struct Mst {
 }
 
 impl Job for Mst {
+    const SCRIPT: &str = include_str!("../../scripts/mst.sh");
     const COLUMNS: &[&str] = &["a", "b", "weight"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(3);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/mst.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("mst".into(), self.rounds))

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::reading::prepare_graph;
 use super::{CombinerOption, NO_WEIGHTS, settle_method};
 use crate::classroom::chart::ChartOption;
-use crate::driver::{self, Job, Plan, Refusal, RoundOptions, Run, Script, Variable};
+use crate::driver::{self, Job, Plan, Refusal, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::convergence::StopOptions;
 use crate::graph::messages::MessageOptions;
@@ -101,6 +101,7 @@ pub struct PageRank {
 }
 
 impl Job for PageRank {
+    const SCRIPT: &str = include_str!("../../scripts/pagerank.sh");
     const COLUMNS: &[&str] = &["node", "rank"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
@@ -111,10 +112,6 @@ impl Job for PageRank {
     ];
     const RANKED_FIELD: Option<usize> = Some(2);
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/pagerank.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("pagerank".into(), self.rounds))

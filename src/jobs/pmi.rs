@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::cooccur::Counting;
 use crate::cooccur::{NeighbourOptions, PairFilter, PmiMapOptions};
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::logarithm::LogOptions;
 use crate::task::CombineOptions;
 use crate::text::TextOptions;
@@ -27,6 +27,7 @@ pub struct Pmi {
 }
 
 impl Job for Pmi {
+    const SCRIPT: &str = include_str!("../../scripts/pmi.sh");
     const COLUMNS: &[&str] = &["word", "neighbour", "pmi", "count"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
@@ -36,10 +37,6 @@ impl Job for Pmi {
         Variable::of::<LogOptions>("LOG_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(3);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/pmi.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let for_mappers =

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::cooccur::Counting;
 use crate::cooccur::{FrequencyFilter, NeighbourOptions};
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::task::CombineOptions;
 use crate::text::TextOptions;
 
@@ -20,6 +20,7 @@ pub struct Relfreq {
 }
 
 impl Job for Relfreq {
+    const SCRIPT: &str = include_str!("../../scripts/relfreq.sh");
     const COLUMNS: &[&str] = &["word", "neighbour", "frequency"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<NeighbourOptions>("NEIGHBOUR_OPTIONS"),
@@ -28,10 +29,6 @@ impl Job for Relfreq {
         Variable::of::<FrequencyFilter>("FREQUENCY_FILTER"),
     ];
     const RANKED_FIELD: Option<usize> = Some(3);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/relfreq.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         self.counting.prepare(run)

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::reading::settle;
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::input::{ColumnOptions, Keyed, TimeOptions};
 use crate::table::SecondarySortOptions;
 
@@ -18,14 +18,11 @@ pub struct SecondarySort {
 }
 
 impl Job for SecondarySort {
+    const SCRIPT: &str = include_str!("../../scripts/secondary-sort.sh");
     const VARIABLES: &[Variable] = &[
         Variable::of::<ColumnOptions>("COLUMN_OPTIONS"),
         Variable::of::<TimeOptions>("TIME_OPTIONS"),
     ];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/secondary-sort.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         run.result.name_cells(["key", "time", "value"].map(String::from));

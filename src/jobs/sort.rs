@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
 use super::reading::{common_names, settle_together};
-use crate::driver::{InputFile, Job, Run, Script, Variable};
+use crate::driver::{InputFile, Job, Run, Variable};
 use crate::input::{Order, OrderOptions, Source, TimeOptions};
 use crate::task::CombineOptions;
 
@@ -76,13 +76,10 @@ struct PassedOn {
 }
 
 impl Job for Sort {
+    const SCRIPT: &str = include_str!("../../scripts/sort.sh");
     const VARIABLES: &[Variable] = &[Variable::of::<PassedOn>("ORDER_OPTIONS")];
     // The script applies --top itself.
     const RANKED_FIELD: Option<usize> = Some(1);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/sort.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let has_top = run.options.top.is_some();

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::bfs::{Bfs, PathOptions};
 use super::reading::prepare_weighted_graph;
 use super::settle_method;
-use crate::driver::{Job, RoundOptions, Run, Script, Variable};
+use crate::driver::{Job, RoundOptions, Run, Variable};
 
 /// Find the shortest weighted paths from one node: node→distance, or inf
 #[derive(clap::Args)]
@@ -18,12 +18,9 @@ pub struct Sssp {
 }
 
 impl Job for Sssp {
+    const SCRIPT: &str = include_str!("../../scripts/sssp.sh");
     const COLUMNS: &[&str] = &["node", "distance"];
     const VARIABLES: &[Variable] = Bfs::VARIABLES;
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/sssp.sh"))
-    }
 
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         Some(("sssp".into(), self.options.rounds))

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
-use crate::driver::{Job, Refusal, Run, Script, Variable};
+use crate::driver::{Job, Refusal, Run, Variable};
 use crate::graph::{GraphSize, GroupOptions, MemoryOptions, PatternOptions};
 use crate::input::{GraphOptions, LabelOptions};
 
@@ -47,6 +47,7 @@ pub struct Subgraphs {
 }
 
 impl Job for Subgraphs {
+    const SCRIPT: &str = include_str!("../../scripts/subgraphs.sh");
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
         Variable::of::<MemoryOptions>("MEMORY_OPTIONS"),
@@ -54,10 +55,6 @@ impl Job for Subgraphs {
         Variable::of::<PatternOptions>("PATTERN_OPTIONS"),
     ];
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/subgraphs.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         run.result.columns = match self.pattern.count {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::prepare_text;
 use super::reading::prepare_documents;
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::input::DocumentOptions;
 use crate::logarithm::LogOptions;
 use crate::search::{Stat, StatOptions};
@@ -51,6 +51,7 @@ pub struct TfIdf {
 }
 
 impl Job for TfIdf {
+    const SCRIPT: &str = include_str!("../../scripts/tfidf.sh");
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
         Variable::of::<CombineOptions>("COMBINE_OPTIONS"),
@@ -58,10 +59,6 @@ impl Job for TfIdf {
         Variable::of::<StatOptions>("STAT_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(3);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/tfidf.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let stats = &self.stats.stat;

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::NO_WEIGHTS;
 use super::reading::prepare_graph;
-use crate::driver::{Job, Plan, Refusal, Run, Script, Variable};
+use crate::driver::{Job, Plan, Refusal, Run, Variable};
 use crate::graph::triangles::{CLUSTERING_COUNTER, CLUSTERING_UNITS};
 use crate::graph::{GroupOptions, MemoryOptions};
 use crate::input::{GraphOptions, LabelOptions};
@@ -27,6 +27,7 @@ pub struct Triangles {
 }
 
 impl Job for Triangles {
+    const SCRIPT: &str = include_str!("../../scripts/triangles.sh");
     const COLUMNS: &[&str] = &["node", "triangles", "clustering"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<GraphOptions>("GRAPH_OPTIONS"),
@@ -35,10 +36,6 @@ impl Job for Triangles {
     ];
     const RANKED_FIELD: Option<usize> = Some(2);
     const REFUSED: &[Refusal] = &[NO_WEIGHTS];
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/triangles.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         super::labels::prepare(&self.labels, &[2, 3], run)?;

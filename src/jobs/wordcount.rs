@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::reading::prepare_lines;
 use super::{CombinerOption, prepare_text};
-use crate::driver::{Job, Run, Script, Variable};
+use crate::driver::{Job, Run, Variable};
 use crate::task::CombineOptions;
 use crate::text::{NgramOptions, TermOptions, TextOptions};
 
@@ -28,6 +28,7 @@ pub struct WordCount {
 }
 
 impl Job for WordCount {
+    const SCRIPT: &str = include_str!("../../scripts/wordcount.sh");
     const COLUMNS: &[&str] = &["word", "count"];
     const VARIABLES: &[Variable] = &[
         Variable::of::<TextOptions>("TEXT_OPTIONS"),
@@ -35,10 +36,6 @@ impl Job for WordCount {
         Variable::of::<NgramOptions>("NGRAM_OPTIONS"),
     ];
     const RANKED_FIELD: Option<usize> = Some(2);
-
-    fn script(&self) -> Script {
-        Script::BuiltIn(include_str!("../../scripts/wordcount.sh"))
-    }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         run.has_contexts = self.map.terms.ngram.spans_lines();

@@ -21,9 +21,6 @@ const LONGER: usize = KEY_BYTES + 1;
 /// Up to this many tied entries are cheaper to compare whole than to load again.
 const FEW: usize = 6;
 
-/// Entries whose keys share fewer bytes tell them apart well enough without being loaded again.
-const WORTH_SKIPPING: usize = 4;
-
 pub(super) struct Batch {
     records: Vec<u8>,
     /// For each partition, an entry for each record, from the start of its key.
@@ -125,10 +122,12 @@ fn place(records: &[u8], entry: u128) -> Place {
 /// Sorts `entries` by their records' keys, and returns the length of a prefix that all share.
 fn sort_entries(entries: &mut [u128], records: &[u8], ties: Ties) -> usize {
     let differences = entries.iter().fold(0, |found, entry| found | (entry ^ entries[0]));
-    let shortest = entries.iter().map(|&entry| key_len(entry)).min().unwrap_or(0);
+    let lengths = entries.iter().map(|&entry| key_len(entry));
+    let (shortest, longest) =
+        lengths.fold((LONGER, 0), |(least, most), len| (least.min(len), most.max(len)));
     let mut shared = shortest.min(differences.leading_zeros() as usize / 8);
     let mut skipped = 0;
-    if shared >= WORTH_SKIPPING {
+    if shared > 0 && longest == LONGER {
         shared = load_distinctive(entries, records, 0);
         skipped = shared;
     }

@@ -16,6 +16,11 @@ pub fn fail(error: anyhow::Error) -> ! {
     std::process::exit(1)
 }
 
+#[inline]
+pub(super) fn or_fail<T>(result: anyhow::Result<T>) -> T {
+    result.unwrap_or_else(|error| fail(error))
+}
+
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
     causes.any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)

@@ -84,12 +84,14 @@ impl Input {
     /// The lines of the block, without their LFs.
     #[inline]
     pub fn lines(&self) -> impl ExactSizeIterator<Item = Text<'_>> {
+        self.line_spans().map(|[start, end]| self.text(start as usize..end as usize))
+    }
+
+    /// Where each line of the block starts, and where its LF is.
+    #[inline]
+    pub(crate) fn line_spans(&self) -> impl ExactSizeIterator<Item = [u32; 2]> {
         let mut start = 0;
-        self.line_ends.iter().map(move |&end| {
-            let line = Text::within(&self.buffer, start..end as usize);
-            start = end as usize + 1;
-            line
-        })
+        self.line_ends.iter().map(move |&end| [std::mem::replace(&mut start, end + 1), end])
     }
 
     /// Where a line starts in the block.

@@ -3,11 +3,14 @@
 use std::io::{self, Read};
 
 use anyhow::{Context, Result, ensure};
+use clap::ArgMatches;
 
 use super::bad_records::BadRecords;
 use super::encoding::{self, Encoding};
+use super::exit::or_fail;
+use super::options::{self, Define};
 use super::output::widen_pipe;
-use super::{Input, Output, Split, Text, WithOffsets, combiner, fail, options, split, wiring};
+use super::{Input, Output, Split, Text, WithOffsets, combiner, split, wiring};
 
 /// The whole of a mapper's `main`. `about` is the first line of `--help`, and `Options` is the
 /// command line: a `clap::Args` struct, or `()`.
@@ -15,17 +18,9 @@ pub fn mapper<Options: clap::Args>(
     about: &'static str,
     body: impl FnOnce(Options, &mut MapTask) -> Result<()>,
 ) {
-    let run = || {
-        let (options, read) = options::parse(about, options::settled_for_this_file()?)?;
-        let (bad_records, out) = (BadRecords::new(read.skip_bad_records), Output::stdout()?);
-        let mut task = MapTask { input: None, encoding: read.encoding, bad_records, out };
-        body(options, &mut task)?;
-        combiner::check_all_flushed()?;
-        task.bad_records.report(&mut task.out);
-        task.out.finish();
-        Ok(())
-    };
-    run().unwrap_or_else(|error| fail(error));
+    let (matches, mut task) = or_fail(MapTask::start(about, Options::augment_args));
+    or_fail(body(options::read(matches), &mut task));
+    or_fail(task.finish());
 }
 
 /// A mapper's input and output. Run one of its loops, once.
@@ -38,6 +33,19 @@ pub struct MapTask {
 }
 
 impl MapTask {
+    fn start(about: &'static str, define: Define) -> Result<(&'static mut ArgMatches, Self)> {
+        let (matches, read) = options::parse(about, &[define], options::settled_for_this_file()?)?;
+        let (bad_records, out) = (BadRecords::new(read.skip_bad_records), Output::stdout()?);
+        Ok((matches, Self { input: None, encoding: read.encoding, bad_records, out }))
+    }
+
+    fn finish(mut self) -> Result<()> {
+        combiner::check_all_flushed()?;
+        self.bad_records.report(&mut self.out);
+        self.out.finish();
+        Ok(())
+    }
+
     /// Runs `map` for each line, which is UTF-8 and has no line end. An error marks the line as a
     /// [bad record](super#bad-records).
     #[inline]
@@ -112,7 +120,7 @@ impl MapTask {
 
 fn next_block(input: &mut Input) {
     let name = || split::file().unwrap_or_else(|| "standard input".into());
-    input.next_block().with_context(name).unwrap_or_else(|error| fail(error));
+    or_fail(input.next_block().with_context(name));
 }
 
 /// Only Hadoop knows where a task's lines stood, since it rewrites their ends.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 
 use anyhow::{Context, Result};
-use clap::{Args, Command, FromArgMatches};
+use clap::{ArgMatches, Args, Command, FromArgMatches};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode, utf8_percent_encode};
 
 use super::encoding::{self, Encoding};
@@ -89,15 +89,30 @@ pub(super) fn settled_for_this_file() -> Result<Vec<OsString>> {
     Ok(options.split_whitespace().map(OsString::from).collect())
 }
 
+/// Adds some options to a command.
+pub type Define = fn(Command) -> Command;
+
 /// Parses the command line and `more`, or exits with clap's message.
-pub(super) fn parse<T: Args>(about: &'static str, more: Vec<OsString>) -> Result<(T, ReadOptions)> {
-    let matches = ReadOptions::augment_args(T::augment_args(Command::new(exit::program())))
+/// Without generics and without a drop, this is compiled once for all of them.
+pub(super) fn parse(
+    about: &'static str,
+    define: &[Define],
+    more: Vec<OsString>,
+) -> Result<(&'static mut ArgMatches, ReadOptions)> {
+    let own = define.iter().fold(Command::new(exit::program()), |command, add| add(command));
+    let matches = ReadOptions::augment_args(own)
         .about(about)
         .long_about(None)
         .version(env!("CARGO_PKG_VERSION"))
         .args_override_self(true)
         .get_matches_from(std::env::args_os().chain(more).map(unprotect));
-    Ok((T::from_arg_matches(&matches)?, ReadOptions::from_arg_matches(&matches)?))
+    let read = ReadOptions::from_arg_matches(&matches)?;
+    Ok((Box::leak(Box::new(matches)), read))
+}
+
+/// Takes some of the parsed options.
+pub(super) fn read<Options: Args>(matches: &mut ArgMatches) -> Options {
+    Options::from_arg_matches_mut(matches).unwrap_or_else(|error| error.exit())
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub fn sorted(mut input: Input, key_fields: usize) -> io::Result<(Input, bool)> 
             let key = line.first_fields(key_fields);
             if was_ordered {
                 was_ordered = previous_key.text() <= key;
-                previous_key.set(key);
+                previous_key.copy(key);
             }
             sorter.push(0, key.len(), &[line])?;
             if sorter.is_full() {

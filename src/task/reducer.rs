@@ -3,35 +3,28 @@
 use std::num::NonZeroUsize;
 
 use anyhow::{Context, Result, ensure};
+use clap::{ArgMatches, Args};
 
 use super::bad_records::BadRecords;
 use super::encoding::Encoding;
+use super::exit::or_fail;
+use super::options::{self, Define};
 use super::values::SortedInput;
 use super::wiring::JobSettings;
-use super::{
-    Input, Key, Output, Padded, Text, Values, combiner, fail, mapper, options, own_sort, warn,
-};
+use super::{Input, Key, Output, Padded, Text, Values, combiner, mapper, own_sort, warn};
 
 /// The whole of a reducer's or a combiner's `main`; the arguments are those of [`mapper()`].
 pub fn reducer<Options: clap::Args>(
     about: &'static str,
     body: impl FnOnce(Options, &mut ReduceTask) -> Result<()>,
 ) {
-    let run = || {
-        let (WithKeyFields { options, key_fields }, read) = options::parse(about, Vec::new())?;
-        let mut task = ReduceTask { read, key_fields: key_fields.get(), out: Output::stdout()? };
-        body(options, &mut task)?;
-        combiner::check_all_flushed()?;
-        task.out.finish();
-        Ok(())
-    };
-    run().unwrap_or_else(|error| fail(error));
+    let (matches, mut task) = or_fail(ReduceTask::start(about, Options::augment_args));
+    or_fail(body(options::read(matches), &mut task));
+    or_fail(task.finish());
 }
 
-#[derive(clap::Args)]
-struct WithKeyFields<Options: clap::Args> {
-    #[command(flatten)]
-    options: Options,
+#[derive(Args)]
+struct KeyFields {
     /// How many fields the key has, for a reducer that takes any key
     #[arg(long, value_name = "N", default_value = "1")]
     key_fields: NonZeroUsize,
@@ -45,6 +38,19 @@ pub struct ReduceTask {
 }
 
 impl ReduceTask {
+    fn start(about: &'static str, define: Define) -> Result<(&'static mut ArgMatches, Self)> {
+        let (matches, read) =
+            options::parse(about, &[define, KeyFields::augment_args], Vec::new())?;
+        let key_fields = options::read::<KeyFields>(matches).key_fields.get();
+        Ok((matches, Self { read, key_fields, out: Output::stdout()? }))
+    }
+
+    fn finish(self) -> Result<()> {
+        combiner::check_all_flushed()?;
+        self.out.finish();
+        Ok(())
+    }
+
     /// Runs `reduce` once for each key, in byte order. The key is the first field, or as many
     /// as `--key-fields` says. Values that `reduce` leaves unread are passed over, and an error from it ends the task.
     #[inline]
@@ -53,11 +59,6 @@ impl ReduceTask {
         reduce: impl FnMut(Text, &mut Values, &mut Output) -> Result<()>,
     ) -> Result<()> {
         self.each_group_by(Key::fields(self.key_fields), reduce)
-    }
-
-    /// The value of `--key-fields`.
-    pub fn key_fields(&self) -> usize {
-        self.key_fields
     }
 
     /// The same for any [`Key`]. The library sorts the records if the job does not.
@@ -76,7 +77,7 @@ impl ReduceTask {
             if !std::mem::take(&mut is_first) {
                 check_order(held_key.text(), key)?;
             }
-            let key = held_key.set(key);
+            let key = held_key.copy(key);
             let mut values = Values::new(&mut records, key);
             reduce(key, &mut values, &mut self.out)
                 .map_err(|error| in_group(error, key.bytes()))?;
@@ -84,6 +85,11 @@ impl ReduceTask {
         }
         records.bad_records.report(&mut self.out);
         Ok(())
+    }
+
+    /// The value of `--key-fields`.
+    pub fn key_fields(&self) -> usize {
+        self.key_fields
     }
 
     /// Where to emit what is left after the loop. Hadoop drops it if there were no groups.

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result};
 
 use super::bad_records::BadRecords;
-use super::{Input, Parse, Text, fail};
+use super::exit::or_fail;
+use super::{Input, Parse, Text};
 
 /// The lines that reach a reducer, less the blank ones.
 pub(super) struct SortedInput {
@@ -38,8 +39,7 @@ impl SortedInput {
         loop {
             if self.next == self.input.line_count() {
                 self.next = 0;
-                let has_block = self.input.next_block().context("reading the input");
-                has_block.unwrap_or_else(|error| fail(error)).then_some(())?;
+                or_fail(self.input.next_block().context("reading the input")).then_some(())?;
             }
             if !matches!(*self.input.line(self.next), [] | [b'\t']) {
                 self.start = self.input.start_of(self.next);

@@ -16,7 +16,7 @@ const SLOT_BITS: u32 = 11;
 
 /// The stop list and the stemmer of some [`TextOptions`].
 pub struct WordFilter {
-    stopwords: hashbrown::HashSet<String>,
+    stopwords: foldhash::HashSet<String>,
     /// The short ASCII stop words again, packed, each in the one slot that its hash names. Asking
     /// it takes no branch on the answer, which in running text cannot be predicted.
     slots: Box<[u128; 1 << SLOT_BITS]>,
@@ -28,7 +28,7 @@ impl WordFilter {
     /// Fails on an unreadable list of stop words.
     pub fn new(options: &TextOptions) -> Result<Self> {
         let listed = options.stopwords.as_ref().map(|list| list.load()).transpose()?;
-        let stopwords: hashbrown::HashSet<_> =
+        let stopwords: foldhash::HashSet<_> =
             listed.iter().flatten().map(|word| stopword_form(word)).collect();
         let mut slots = Box::new([0; 1 << SLOT_BITS]);
         for (slot, packed) in stopwords.iter().filter_map(|word| slot_of(word.into())) {

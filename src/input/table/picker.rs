@@ -19,8 +19,8 @@ fn whole_table() -> Text<'static> {
     Text::within(WHOLE_TABLE, 0..3)
 }
 
-/// Where a row's fields start and end. All zeros for a row that needs a closer look.
-pub(super) type Spans<const N: usize> = [[u16; 2]; N];
+/// Where a row's fields start and end in its line. A row with an empty one needs a closer look.
+type Spans<const N: usize> = [[u32; 2]; N];
 
 /// Picks `N` fields from each row, fit to be written into a record.
 pub(super) struct Picker<const N: usize> {
@@ -63,18 +63,26 @@ impl<const N: usize> Picker<N> {
         }
     }
 
-    /// Cuts all the usual rows of a block in two tight loops. `note` gets the index and the last
-    /// field of each.
-    #[inline(always)]
-    pub fn look_ahead(&mut self, block: &Input, mut note: impl FnMut(usize, Text)) {
+    /// Cuts all the usual rows of a block. Loops that do one thing each keep their values in registers.
+    pub fn look_ahead(&mut self, block: &Input) {
         self.next = 0;
         self.ahead.clear();
         let Some(columns) = self.single_columns.filter(|_| block.block().len() < MOST_CELLS) else {
             return;
         };
-        let Some(syntax) = self.rows.cutter.dialect.syntax() else {
-            return self.look_ahead_in_json(block, columns, note);
-        };
+        match self.rows.cutter.dialect.syntax() {
+            Some(syntax) => self.look_ahead_in_cells(block, columns, syntax),
+            None => self.look_ahead_in_json(block, columns),
+        }
+        if !self.rows.ignored.is_empty() {
+            let lines = block.lines().zip(&mut self.ahead);
+            let ignored = lines.filter(|(line, _)| self.rows.ignored.holds(*line));
+            ignored.for_each(|(_, spans)| *spans = [[0; 2]; N]);
+        }
+    }
+
+    #[inline(never)]
+    fn look_ahead_in_cells(&mut self, block: &Input, columns: [usize; N], syntax: quick::Syntax) {
         let width = match self.rows.layout.width.most {
             // Rows may be ragged, and the block's last one is as good a sample as any.
             usize::MAX => block.line(block.line_count() - 1).split(syntax.separator).count(),
@@ -85,64 +93,54 @@ impl<const N: usize> Picker<N> {
         }
         let has_quotes =
             dispatch!(Level::new(), simd => cell_ends(simd, syntax, block, &mut self.ends));
+        let (text, doubts_totals, mut ends) = (block.block(), self.doubts_totals, &self.ends[..]);
         self.ahead.resize(block.line_count(), [[0; 2]; N]);
-        let (text, mut ends, mut start) = (block.block(), &self.ends[..], 0);
-        for index in 0..block.line_count() {
-            let line = start..block.start_of(index + 1) - 1;
-            start = line.end + 1;
+        for (spans, [start, end]) in self.ahead.iter_mut().zip(block.line_spans()) {
             let Some((row, later)) =
-                ends.split_at_checked(width).filter(|(row, _)| row[width - 1] as usize == line.end)
+                ends.split_at_checked(width).filter(|(row, _)| row[width - 1] == end)
             else {
-                ends = &ends[ends.iter().take_while(|&&end| end as usize <= line.end).count()..];
+                ends = &ends[ends.iter().take_while(|&&other| other <= end).count()..];
                 continue;
             };
             ends = later;
-            let (mut spans, mut cell, mut is_usual) =
-                ([[0; 2]; N], (0, 0), line.len() <= u16::MAX.into());
-            for (span, column) in spans.iter_mut().zip(columns) {
-                let cell_start =
-                    column.checked_sub(1).map_or(line.start, |left| row[left] as usize + 1);
-                cell = (cell_start, row[column] as usize);
-                if has_quotes {
-                    cell = quick::unquoted(text, cell.0, cell.1);
-                }
-                is_usual &= cell.0 < cell.1;
-                *span = [(cell.0 - line.start) as u16, (cell.1 - line.start) as u16];
+            let first_cell = || &text[start as usize..row[0] as usize];
+            if doubts_totals && (first_cell().is_empty() || totals::is_labelled(first_cell())) {
+                continue;
             }
-            is_usual &= !self.doubts_totals
-                || row[0] as usize > line.start
-                    && !totals::is_labelled(&text[line.start..row[0] as usize]);
-            if is_usual && !self.rows.ignored.holds(Text::within(text, line)) {
-                self.ahead[index] = spans;
-                note(index, Text::within(text, cell.0..cell.1));
+            for (span, column) in spans.iter_mut().zip(columns) {
+                let cell_start = column.checked_sub(1).map_or(start, |left| row[left] + 1);
+                *span = [cell_start - start, row[column] - start];
+            }
+        }
+        if has_quotes {
+            for (spans, line) in self.ahead.iter_mut().zip(block.lines()) {
+                for [start, end] in spans.iter_mut().filter(|[start, end]| start < end) {
+                    let cell = quick::unquoted(&line, *start as usize, *end as usize);
+                    (*start, *end) = (cell.0 as u32, cell.1 as u32);
+                }
             }
         }
     }
 
-    /// The same for the lines that are like the block's first but for their values.
+    /// Cuts the lines that are like the block's first but for their values.
     #[inline(never)]
-    fn look_ahead_in_json(
-        &mut self,
-        block: &Input,
-        columns: [usize; N],
-        mut note: impl FnMut(usize, Text),
-    ) {
-        let Rows { cutter, ignored, .. } = &mut self.rows;
-        let Some(json) = &mut cutter.json else { return };
+    fn look_ahead_in_json(&mut self, block: &Input, columns: [usize; N]) {
+        let Some(json) = &mut self.rows.cutter.json else { return };
         // A bad line is reported when its turn comes.
         let _ = json.cut(block.line(0), &mut Vec::new(), &mut Vec::new());
-        self.ahead.resize(block.line_count(), [[0; 2]; N]);
-        for (index, line) in block.lines().enumerate() {
+        self.ahead.extend(block.lines().map(|line| {
             let mut cells = [[0; 2]; N];
-            let is_usual = line.len() <= u16::MAX.into()
-                && json
-                    .matches(line, |path, span| cells[path] = [span.start as u16, span.end as u16]);
-            let spans = columns.map(|column| cells[column]);
-            if is_usual && spans.iter().all(|[start, end]| start < end) && !ignored.holds(line) {
-                self.ahead[index] = spans;
-                note(index, line.slice(spans[N - 1][0].into()..spans[N - 1][1].into()));
-            }
-        }
+            let is_usual =
+                json.matches(line, |path, span| cells[path] = [span.start as u32, span.end as u32]);
+            if is_usual { columns.map(|column| cells[column]) } else { [[0; 2]; N] }
+        }));
+    }
+
+    /// Where the last field of each line lies in the block that was looked at.
+    #[inline(always)]
+    pub fn last_fields(&self, block: &Input) -> impl ExactSizeIterator<Item = [u32; 2]> {
+        let lines = self.ahead.iter().zip(block.line_spans());
+        lines.map(|(spans, [start, _])| spans[N - 1].map(|at| start + at))
     }
 
     /// Moves on to the block's next line. If that is usual, gives its index and its fields, none
@@ -151,13 +149,10 @@ impl<const N: usize> Picker<N> {
     pub fn next_usual<'a>(&mut self, line: Text<'a>) -> Option<(usize, [Text<'a>; N])> {
         let index = self.next;
         self.next += 1;
-        let spans = self.ahead.get(index)?;
-        if spans[0][1] == 0 || !self.rows.is_at_start_of_row() {
-            return None;
-        }
+        let spans = self.ahead.get(index).filter(|_| self.rows.is_at_start_of_row())?;
         let mut fields = [line; N];
-        for (field, [start, end]) in fields.iter_mut().zip(spans) {
-            *field = line.slice(usize::from(*start)..usize::from(*end));
+        for (field, &[start, end]) in fields.iter_mut().zip(spans) {
+            *field = (start < end).then(|| line.slice(start as usize..end as usize))?;
         }
         if !self.has_key {
             fields[0] = whole_table();

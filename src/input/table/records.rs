@@ -3,11 +3,10 @@
 use std::mem::ManuallyDrop;
 
 use anyhow::{Result, anyhow};
-use fearless_simd::{Level, dispatch};
 
 use super::picker::Picker;
 use super::{ColumnOptions, Keyed, ReadingOptions};
-use crate::input::values::{Missing, NumberStyle, Short, is_number};
+use crate::input::values::{Missing, NumberStyle, PlainNumbers, is_number};
 use crate::input::{Decimal, LayoutOptions, Source, Time, TimeOptions};
 use crate::task::{Input, Output, Split, Text};
 
@@ -16,10 +15,8 @@ pub struct Numbers {
     picker: Picker<2>,
     missing: Missing,
     style: NumberStyle,
-    /// For each line of the block: the first bytes of its value, their count, and their meaning.
-    starts: Vec<u64>,
-    lengths: Vec<u16>,
-    shorts: Vec<Short>,
+    /// For each line of the block, its value if that is a plain number.
+    plain: PlainNumbers,
 }
 
 impl Numbers {
@@ -27,42 +24,20 @@ impl Numbers {
     pub fn new(columns: &ColumnOptions, layout: &LayoutOptions, split: &Split) -> Result<Self> {
         let keyed = Keyed::of_numbers(columns, layout, Source::of_head(split.head()))?;
         let (missing, style) = (Missing::new(&columns.missing), keyed.layout.numbers());
-        let (starts, lengths, shorts) = Default::default();
-        Ok(Self {
-            picker: Picker::new(keyed, split.head().is_some()),
-            missing,
-            style,
-            starts,
-            lengths,
-            shorts,
-        })
+        let picker = Picker::new(keyed, split.head().is_some());
+        Ok(Self { picker, missing, style, plain: PlainNumbers::default() })
     }
 
     /// Does most of the work for a block at once, if each of its lines is then [read](Self::read).
     pub fn look_ahead(&mut self, block: &Input) {
-        let Self { picker, missing, style, starts, lengths, shorts } = self;
-        starts.resize(block.line_count(), 0);
-        lengths.resize(block.line_count(), 0);
-        shorts.resize(block.line_count(), Short::NONE);
-        let (starts, lengths, mark) = (&mut starts[..], &mut lengths[..], style.mark_byte());
-        picker.look_ahead(
-            block,
-            #[inline(always)]
-            |index, value| {
-                starts[index] = value.packed() as u64;
-                lengths[index] = value.len() as u16;
-            },
-        );
-        dispatch!(Level::new(), _ => read_shorts(starts, lengths, mark, shorts));
+        let Self { picker, missing, style, plain } = self;
+        picker.look_ahead(block);
+        plain.read(block.block(), || picker.last_fields(block), style.mark_byte());
         if style.doubtful_decimals().is_some() || missing.has_numbers() {
-            let needs_care = |(units, scale): (i64, u32)| {
+            plain.forget(|units, scale| {
                 Some(scale) == style.doubtful_decimals()
                     || missing.has_number(&Decimal::new(units.into(), scale))
-            };
-            shorts
-                .iter_mut()
-                .filter(|short| short.get().is_some_and(needs_care))
-                .for_each(|short| *short = Short::NONE);
+            });
         }
     }
 
@@ -75,19 +50,15 @@ impl Numbers {
     ) -> Result<()> {
         // With a call of its own, each usual kind of row stays in the processor's registers.
         if let Some((index, [key, value])) = self.picker.next_usual(line) {
-            if let Some((units, scale)) = self.shorts[index].get() {
+            if let Some((units, scale)) = self.plain.get(index) {
                 take(key, &ManuallyDrop::new(Decimal::new(units.into(), scale)));
                 return Ok(());
             }
-            if self.missing.is_default() {
-                if let Some(number) = self.style.read_printed(value) {
-                    take(key, &ManuallyDrop::new(number));
-                    return Ok(());
-                }
-                if let Ok(number) = self.style.read_rest(value.detached()) {
-                    take(key, &number);
-                    return Ok(());
-                }
+            if self.missing.is_default()
+                && let Ok(number) = self.style.read_rest(value.detached())
+            {
+                take(key, &number);
+                return Ok(());
             }
         }
         if let Some((key, number)) = self.read_any(line.detached())? {
@@ -120,13 +91,6 @@ impl Numbers {
     }
 }
 
-#[inline(always)]
-fn read_shorts(starts: &[u64], lengths: &[u16], mark: u8, shorts: &mut [Short]) {
-    for ((short, &bytes), &len) in shorts.iter_mut().zip(starts).zip(lengths) {
-        *short = Short::from_bytes(bytes, len.into(), mark);
-    }
-}
-
 #[cold]
 fn with_hint(error: anyhow::Error, cell: Text) -> anyhow::Error {
     if is_number(&cell) { error } else { anyhow!("{error} (--missing names what stands for none)") }
@@ -152,7 +116,7 @@ impl Readings {
 
     /// Does most of the work for a block at once, if each of its lines is then [read](Self::read).
     pub fn look_ahead(&mut self, block: &Input) {
-        self.picker.look_ahead(block, |_, _| {});
+        self.picker.look_ahead(block);
     }
 
     /// Hands the three to `take`, unless the line is not data or the time is missing.
@@ -168,7 +132,7 @@ impl Readings {
         {
             match Time::of_digits(time).filter(|_| self.times.time_format.is_none()) {
                 Some(time) => take(key, time, value),
-                None => take(key, Time::read(time.detached(), self.style, &self.times)?, value),
+                None => take(key, Time::read(time, self.style, &self.times)?, value),
             }
         } else if let Some((key, time, value)) = self.read_any(line.detached())? {
             take(key, time, value);

@@ -123,7 +123,7 @@ impl<'a> Moment<'a> {
 
     /// A shortcut for `2024-01-05 10:30:00`, perhaps with `T` and `Z`.
     #[inline(always)]
-    fn as_in_iso(text: &[u8]) -> Option<Self> {
+    pub fn as_in_iso(text: &[u8]) -> Option<Self> {
         let (start, end) = text.split_first_chunk::<19>()?;
         let pair = |at: usize| {
             let [tens, ones] =

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use num_bigint::{BigInt, BigUint, Sign};
 use num_traits::ToPrimitive;
 
-use super::digits::{Short, take_digits};
+use super::digits::take_digits;
+use super::plain;
 use crate::task::{Field, Parse, Text};
 
 /// Digits before the point: room for any sum of floating-point numbers.
@@ -335,7 +336,7 @@ impl Eq for Decimal {}
 impl Parse for Decimal {
     #[inline]
     fn parse(text: Text) -> Result<Self> {
-        match Short::of(text, b'.').get() {
+        match plain::short(text, b'.') {
             Some((units, scale)) => Ok(Self::new(units.into(), scale)),
             None => Self::parse_long(text.trim_ascii().into())
                 .with_context(|| format!("{text:?} is not a number"))?,

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail, ensure};
 
 use super::Decimal;
-use super::digits::{Short, printed_number};
+use super::plain;
 use crate::task::{Text, fatal};
 
 /// Longer than any number within the limits of a [`Decimal`], with gaps between its thousands.
@@ -70,7 +70,7 @@ impl NumberStyle {
     /// The value of a cell such as `-12.5`; `None` for anything longer or less usual.
     #[inline(always)]
     pub(crate) fn read_short(self, cell: Text) -> Option<Decimal> {
-        let (units, scale) = Short::of(cell, self.mark_byte()).get()?;
+        let (units, scale) = plain::short(cell, self.mark_byte())?;
         (Some(scale) != self.doubtful_decimals()).then(|| Decimal::new(units.into(), scale))
     }
 
@@ -94,13 +94,6 @@ impl NumberStyle {
             return Ok(number);
         }
         self.read_unusual(cell)
-    }
-
-    /// The value of a cell such as `-0.30000000000000004`; `None` for anything less usual.
-    #[inline(always)]
-    pub(crate) fn read_printed(self, cell: Text) -> Option<Decimal> {
-        let (units, scale) = printed_number(cell).filter(|_| self.trusts_point)?;
-        Some(Decimal::new(units, scale))
     }
 
     #[inline(never)]

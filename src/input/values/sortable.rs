@@ -21,6 +21,11 @@ const ESCAPE: u8 = 0x0c;
 pub fn write_sortable(number: &Decimal, is_reversed: bool, line: &mut Vec<u8>) {
     let start = line.len();
     line.push(0);
+    if let (Some((whole @ 0.., 0)), false) = (number.to_i64_units(), is_reversed) {
+        whole.write(line);
+        line[start] = b'a' + (line.len() - start - 2) as u8;
+        return;
+    }
     number.write_size(line);
     let whole_digits = line[start + 1..].iter().take_while(|&&byte| byte != b'.').count();
     let letter = whole_digits.min(LETTERS) as u8 - 1;

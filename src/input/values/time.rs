@@ -101,6 +101,7 @@ impl<'a> Time<'a> {
     }
 
     /// Reads a number, a date, a time of day, or a date and time.
+    #[inline(always)]
     pub(crate) fn read(
         given: Text<'a>,
         numbers: NumberStyle,
@@ -114,8 +115,26 @@ impl<'a> Time<'a> {
 }
 
 /// The kind of a time, and the number by which those of that kind are ordered.
-#[inline]
+#[inline(always)]
 pub fn meaning(
+    given: Text,
+    numbers: NumberStyle,
+    options: &TimeOptions,
+) -> Result<(TimeKind, Decimal)> {
+    // The commonest date needs no zone and no fraction.
+    if let (None, None) = (&options.time_format, &options.time_zone)
+        && let Some(Moment { day: Some(Day::Known(date)), clock, zone }) = Moment::as_in_iso(&given)
+    {
+        let kind = if zone.is_some() { TimeKind::Instant } else { TimeKind::LocalDate };
+        return Ok((
+            kind,
+            (date.duration_since(EPOCH).as_secs() + i64::from(clock.seconds)).into(),
+        ));
+    }
+    meaning_of_any(given.detached(), numbers, options)
+}
+
+fn meaning_of_any(
     given: Text,
     numbers: NumberStyle,
     options: &TimeOptions,

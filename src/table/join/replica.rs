@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use foldhash::HashMap;
 use foldhash::fast::RandomState;
 
-use crate::bytes::{memory, pad, scan};
+use crate::bytes::{memory, pad};
 use crate::input::{Selection, TableRow, TableRows};
 use crate::task::{MapTask, Output, Text};
 
@@ -79,11 +79,7 @@ impl Replica {
             let start = (line as usize).checked_sub(1)? + key.len() + 1;
             line = if self.earlier.is_empty() { 0 } else { *self.earlier.get(&line).unwrap_or(&0) };
             let rest = Text::within(&self.lines, start..self.lines.len());
-            let len = match scan::piece_ends(rest, b'\n').trailing_zeros() as usize {
-                scan::LANES => rest.position(b'\n')?,
-                len => len,
-            };
-            Some(rest.slice(0..len))
+            Some(rest.slice(0..rest.position(b'\n')?))
         })
     }
 
@@ -127,7 +123,7 @@ impl Replica {
             memory::prefetch(&self.slots, self.home(far));
             let [_, line] = self.slots[self.probe(later_hashes[BATCH / 4], |_| true)];
             memory::prefetch(&self.lines, line as usize);
-            memory::prefetch(&self.lines, line as usize + 31);
+            memory::prefetch(&self.lines, line as usize + 47);
         }
     }
 }
