@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2154 # lib.sh and blocks.sh set the variables
-# bfs and sssp with --method blocks. See docs/blocks.md.
+# Regions of a graph, and the searches of bfs and sssp in them. See docs/blocks.md.
 source "$(dirname "$0")/blocks.sh"
 
 # search_in_blocks REDUCER [--weighted]: the whole job, up to its result.

@@ -61,7 +61,7 @@ def race(case: Case, runs: int, only: str, folder: Path) -> list[Figures]:
 def build_java_peers(folder: Path) -> None:
     os.environ.update(PEERS_JAR=str(folder / "peers.jar"), SOURCES=str(ROOT / "bench" / "java"))
     script = """classes=${PEERS_JAR%.jar}
-        javac -proc:none -cp "$(hadoop classpath)" -d "$classes" "$SOURCES"/*.java
+        javac --release 17 -proc:none -cp "$(hadoop classpath)" -d "$classes" "$SOURCES"/*.java
         jar --create --file "$PEERS_JAR" -C "$classes" ."""
     process.run(process.bash(script), os.environ, Path(os.devnull))
 

@@ -1,7 +1,6 @@
 //! The minimum spanning forest in rounds, the first mapper. Each node starts as a tree of its own.
 
-use mapreduce_patterns::graph::spanning::SortableWeight;
-use mapreduce_patterns::input::Item;
+use mapreduce_patterns::input::{Item, Sortable};
 use mapreduce_patterns::task;
 
 fn main() {
@@ -11,7 +10,7 @@ fn main() {
                 && from != to
             {
                 let (a, b) = (from.min(to), from.max(to));
-                out.emit((a, b, SortableWeight(weight.unwrap_or(1.into())), a, b));
+                out.emit((a, b, Sortable(&weight.unwrap_or(1.into())), a, b));
             }
         })
     });

@@ -2,6 +2,7 @@
 //! labels wins, and of runs that tie the first one has the smallest label.
 
 use anyhow::Context;
+use mapreduce_patterns::graph::community::ENDS_WITHIN;
 use mapreduce_patterns::task::{self, Key, Padded};
 
 fn main() {
@@ -32,7 +33,7 @@ fn main() {
                 }
                 out.emit(best.text());
                 out.count("changed", i64::from(best.text() != old.text()));
-                out.count("ends within a community", agreeing);
+                out.count(ENDS_WITHIN, agreeing);
                 Ok(())
             })
         },

@@ -83,6 +83,17 @@ impl Parse for f64 {
     }
 }
 
+/// Two pieces with nothing between them.
+pub(crate) struct Adjoined<A, B>(pub A, pub B);
+
+impl<A: Field, B: Field> Field for Adjoined<A, B> {
+    #[inline(always)]
+    fn write(&self, line: &mut Vec<u8>) {
+        self.0.write(line);
+        self.1.write(line);
+    }
+}
+
 macro_rules! tuple_is_a_field {
     ($first:ident $(, $rest:ident)*) => {
         #[allow(non_snake_case)]

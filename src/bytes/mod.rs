@@ -8,11 +8,13 @@ mod padded;
 pub(crate) mod scan;
 mod text;
 
+pub(crate) use field::{Adjoined, short_number, value_of_digits};
 pub use field::{Field, Parse};
-pub(crate) use field::{short_number, value_of_digits};
 pub use map::TextMap;
 pub(crate) use map::{Queue, Sought};
 pub(crate) use padded::pad;
 pub use padded::{Padded, TextList};
 pub use text::Text;
 pub(crate) use text::shared_len;
+
+pub(crate) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();

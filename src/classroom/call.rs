@@ -119,7 +119,7 @@ impl JobCall {
         let started = Instant::now();
         let status = interrupt::run_in_own_group(&mut job)?;
         let seconds = started.elapsed().as_secs_f64();
-        let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+        let log = String::from_utf8_lossy_owned(fs::read(log)?);
         if !status.success() {
             // Saved rounds go with the scratch folder.
             let lines = log.lines().filter(|line| !line.contains("--resume"));

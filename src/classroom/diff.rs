@@ -7,6 +7,7 @@ use bstr::ByteSlice;
 
 use super::likeness::Likeness;
 use super::{sample, tolerance};
+use crate::bytes::BYTE_ORDER_MARK;
 use crate::driver;
 use crate::local::lines::{self, Blocks};
 use crate::sort::{Merger, Sorter, Store, Ties};
@@ -172,7 +173,7 @@ pub(super) fn for_each_line(path: &Path, mut each: impl FnMut(&[u8]) -> Result<(
     let mut blocks = Blocks::new(sample::open(path, None)?);
     while let Some(block) = blocks.next_block()? {
         for (line, _) in lines::split(block) {
-            let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+            let line = line.trim_prefix(BYTE_ORDER_MARK);
             if !line.trim_ascii().is_empty() {
                 each(line.trim_end_with(|character| character == '\t'))?;
             }

@@ -41,7 +41,7 @@ impl Job for OwnScript {
     /// An edited script is another job.
     fn rounds(&self) -> Option<(String, RoundOptions)> {
         let text = std::fs::read(&self.script).unwrap_or_default();
-        Some((String::from_utf8_lossy(&text).into_owned(), self.rounds))
+        Some((String::from_utf8_lossy_owned(text), self.rounds))
     }
 
     fn prepare(&self, run: &mut Run) -> Result<()> {

@@ -122,8 +122,7 @@ fn check_is_result(folder: &Path) -> Result<()> {
 pub fn check_holds_result(folder: &str, entries: &[(&Path, bool)]) -> Result<()> {
     let is_ours = |&(path, is_file): &(&Path, bool)| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let name =
-            name.strip_prefix('.').and_then(|name| name.strip_suffix(".crc")).unwrap_or(&name);
+        let name = name.strip_circumfix('.', ".crc").unwrap_or(&name);
         let is_part = name
             .strip_prefix("part-")
             .is_some_and(|number| number.bytes().all(|byte| byte.is_ascii_digit()));

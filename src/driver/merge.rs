@@ -1,6 +1,7 @@
 //! Part files as one stream, merged by the bytes of field 1 or one after another.
 
 use std::fs::File;
+use std::hint::select_unpredictable;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
@@ -17,14 +18,18 @@ use crate::task::{Input, Text};
 const BLOCK_LEN: usize = 256 << 10;
 
 pub fn to_stdout(parts: &[PathBuf], shape: &ResultShape) -> Result<()> {
-    let mut stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
-    let written = match shape.is_concatenated || parts.len() == 1 {
-        true => parts
-            .iter()
-            .try_for_each(|part| io::copy(&mut File::open(part)?, &mut stdout).map(drop)),
-        false => merge(parts, shape.has_wide_keys, stdout),
-    };
-    written.context("writing the result")
+    let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
+    reserve_room(&stdout, parts.iter().flat_map(|part| part.metadata()).map(|it| it.len()).sum());
+    write(parts, shape, stdout).context("writing the result")
+}
+
+/// A file system fills a file faster if it knows its size. Anything else refuses, harmlessly.
+fn reserve_room(_file: &File, _bytes: u64) {
+    #[cfg(target_os = "linux")]
+    if let Ok(found) = _file.metadata() {
+        let flags = rustix::fs::FallocateFlags::KEEP_SIZE;
+        let _ = rustix::fs::fallocate(_file, flags, found.len(), _bytes);
+    }
 }
 
 /// Hands `take` all the lines, many at a time.
@@ -34,7 +39,9 @@ pub fn each_block(
     mut take: impl FnMut(&[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
     if !shape.is_concatenated {
-        return merge_into_blocks(parts, shape.has_wide_keys, |block| take(block));
+        let mut take_all = |block: &mut Vec<u8>| take(block).map(|()| block.clear());
+        return merge(parts, shape.has_wide_keys, &mut take_all)
+            .and_then(|mut it| take_all(&mut it));
     }
     for part in parts {
         let mut lines = Input::verbatim(File::open(part)?);
@@ -45,8 +52,11 @@ pub fn each_block(
     Ok(())
 }
 
+/// Takes all or most of a block's bytes out of it.
+type Pass<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> io::Result<()>;
+
 /// Another thread does the writing, which takes about as long as the merging.
-fn merge(paths: &[PathBuf], with_tab: bool, mut out: impl Write + Send) -> io::Result<()> {
+fn write(parts: &[PathBuf], shape: &ResultShape, mut out: impl Write + Send) -> io::Result<()> {
     let (full, to_write) = mpsc::sync_channel::<Vec<u8>>(4);
     let (written, empty) = mpsc::channel();
     std::thread::scope(|scope| {
@@ -55,102 +65,119 @@ fn merge(paths: &[PathBuf], with_tab: bool, mut out: impl Write + Send) -> io::R
                 .iter()
                 .try_for_each(|block| out.write_all(&block).map(|()| _ = written.send(block)))
         })?;
-        let merged = merge_into_blocks(paths, with_tab, move |block| {
-            full.send(std::mem::replace(block, empty.try_recv().unwrap_or_default()))
-                .map_err(io::Error::other)
-        });
-        writer.join().expect("writing does not panic").and(merged)
+        // Linux caches a file in large pages only where a write covers them whole.
+        let send: Pass = &mut |block| {
+            let mut rest: Vec<u8> = empty.try_recv().unwrap_or_default();
+            rest.clear();
+            rest.extend(block.drain(block.len() / BLOCK_LEN * BLOCK_LEN..));
+            full.send(std::mem::replace(block, rest)).map_err(io::Error::other)
+        };
+        let rest = match shape.is_concatenated || parts.len() == 1 {
+            true => concatenate(parts, send),
+            false => merge(parts, shape.has_wide_keys, send),
+        };
+        let sent = rest.and_then(|rest| full.send(rest).map_err(io::Error::other));
+        drop(full);
+        writer.join().expect("writing does not panic").and(sent)
     })
 }
 
-fn merge_into_blocks(
-    paths: &[PathBuf],
-    with_tab: bool,
-    mut send: impl FnMut(&mut Vec<u8>) -> io::Result<()>,
-) -> io::Result<()> {
+/// Sends the parts in turn, and returns what is left of the last block.
+fn concatenate(paths: &[PathBuf], send: Pass) -> io::Result<Vec<u8>> {
+    let mut block = Vec::new();
+    for path in paths {
+        let file = File::open(path)?;
+        while (&file).take((BLOCK_LEN - block.len()) as u64).read_to_end(&mut block)? > 0
+            && block.len() == BLOCK_LEN
+        {
+            send(&mut block)?;
+        }
+    }
+    Ok(block)
+}
+
+/// The same, but in the order of their first fields.
+fn merge(paths: &[PathBuf], with_tab: bool, send: Pass) -> io::Result<Vec<u8>> {
     let mut parts = Vec::new();
     for path in paths {
         let lines = Input::verbatim(Reopened { path: path.clone(), offset: 0 });
-        let mut part =
-            PartLines { lines, with_tab, next: 0, key_len: 0, prefix: Prefix::new(0, 0) };
-        if part.skip_to(0)? {
+        let mut part = Part { lines, with_tab, groups: Vec::new(), next: 0 };
+        if part.next_block()? {
             parts.push(part);
         }
     }
-    let (mut merge, mut block, mut last_prefix) = (Merge::new(parts), Vec::new(), None);
-    loop {
-        // A key that has had a second line may well have thousands.
-        let is_repeated = last_prefix.replace(merge.least_prefix()) == last_prefix;
-        let Some(part) = merge.least() else { return send(&mut block) };
-        let end = if is_repeated { part.end_of_key() } else { part.next + 1 };
-        let lines = part.lines.start_of(part.next)..part.lines.start_of(end);
-        Text::within(part.lines.block(), lines).append_to::<LANES>(&mut block);
-        let has_key = part.skip_to(end)?;
+    let (mut merge, mut block) = (Merge::new(parts), Vec::new());
+    while let Some(part) = merge.least() {
+        let Group { start, end, .. } = part.groups[part.next];
+        part.lines.text(start as usize..end as usize).append_to::<LANES>(&mut block);
+        part.next += 1;
+        let has_key = part.next < part.groups.len() || part.next_block()?;
         merge.moved_on(has_key);
         if block.len() >= BLOCK_LEN {
             send(&mut block)?;
-            block.clear();
         }
     }
+    Ok(block)
 }
 
-struct PartLines {
+struct Part {
     lines: Input,
     /// Whether the TAB after the first field took part in the sort. It follows a few control bytes.
     with_tab: bool,
+    groups: Vec<Group>,
     next: usize,
-    /// The length of the next line's first field.
-    key_len: usize,
-    prefix: Prefix,
 }
 
-impl Source for PartLines {
+/// Lines of one block that follow each other and have the same first field.
+#[derive(Clone, Copy)]
+struct Group {
+    prefix: Prefix,
+    start: u32,
+    key_len: u32,
+    end: u32,
+}
+
+impl Source for Part {
     #[inline]
     fn key(&self) -> Text<'_> {
-        self.lines.line(self.next).slice(0..self.key_len)
+        let Group { start, key_len, .. } = self.groups[self.next];
+        self.lines.text(start as usize..(start + key_len) as usize)
     }
 
     #[inline]
     fn prefix(&self) -> Prefix {
-        self.prefix
+        self.groups[self.next].prefix
     }
 }
 
-impl PartLines {
-    /// Tells whether there is such a line, in this block or as the first of the next.
-    #[inline]
-    fn skip_to(&mut self, line: usize) -> io::Result<bool> {
-        self.next = if line < self.lines.line_count() { line } else { 0 };
-        if self.next == 0 && !self.lines.next_block()? {
+impl Part {
+    /// Tells whether there is another block. Finding all its groups first leaves the merge, in
+    /// which each step waits for the one before, little to do.
+    #[inline(never)]
+    fn next_block(&mut self) -> io::Result<bool> {
+        let Self { lines, with_tab, groups, next } = self;
+        if !lines.next_block()? {
             return Ok(false);
         }
-        let key = self.key_of(self.next);
-        (self.key_len, self.prefix) =
-            (key.len(), Prefix::new(key.packed().swap_bytes(), key.len()));
+        // No key has this prefix.
+        let none = Group { prefix: Prefix::new(1, 0), start: 0, key_len: 0, end: 0 };
+        groups.resize(lines.line_count(), none);
+        let (mut count, mut last, mut last_key) = (0, none, Text::EMPTY);
+        for [start, end] in lines.line_spans() {
+            let line = lines.text(start as usize..end as usize);
+            let key_len = line.position(b'\t').map_or(line.len(), |at| at + usize::from(*with_tab));
+            let key = line.slice(0..key_len);
+            let prefix = Prefix::new(key.packed().swap_bytes(), key_len);
+            let goes_on = prefix.equals(last.prefix).unwrap_or_else(|| key == last_key);
+            let start = select_unpredictable(goes_on, last.start, start);
+            (last, last_key) =
+                (Group { prefix, start, key_len: key_len as u32, end: end + 1 }, key);
+            count += usize::from(!goes_on);
+            groups[count - 1] = last;
+        }
+        groups.truncate(count);
+        *next = 0;
         Ok(true)
-    }
-
-    #[inline(always)]
-    fn key_of(&self, index: usize) -> Text<'_> {
-        let line = self.lines.line(index);
-        line.slice(0..line.position(b'\t').map_or(line.len(), |at| at + usize::from(self.with_tab)))
-    }
-
-    /// The end of the block's lines with the next key, found by doubling and then halving a stride.
-    fn end_of_key(&self) -> usize {
-        let has_key = |index| index < self.lines.line_count() && self.key_of(index) == self.key();
-        let (mut last, mut stride) = (self.next, 1);
-        while has_key(last + stride) {
-            last += stride;
-            stride *= 2;
-        }
-        while stride > 1 {
-            stride /= 2;
-            if has_key(last + stride) {
-                last += stride;
-            }
-        }
-        last + 1
     }
 }
 
@@ -169,7 +196,7 @@ impl Read for Reopened {
 }
 
 #[test]
-fn merges_as_a_stable_sort_on_the_first_field_does() {
+fn parts_come_in_turn_or_as_a_stable_sort_on_the_first_field_puts_them() {
     let mut random = fastrand::Rng::with_seed(6);
     let folder = tempfile::tempdir().unwrap();
     let key = |number: usize| format!("{}{number}", "k".repeat(number % 20));
@@ -182,10 +209,13 @@ fn merges_as_a_stable_sort_on_the_first_field_does() {
         std::fs::write(paths.last().unwrap(), text_of(&part)).unwrap();
         all.extend(part);
     }
-    all.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut merged = Vec::new();
-    merge(&paths, false, &mut merged).unwrap();
-    assert!(merged == text_of(&all).as_bytes());
+    for is_concatenated in [true, false] {
+        let (shape, mut written) =
+            (ResultShape { is_concatenated, ..Default::default() }, Vec::new());
+        write(&paths, &shape, &mut written).unwrap();
+        assert!(written == text_of(&all).as_bytes());
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+    }
 
     fn text_of(records: &[(String, u32)]) -> String {
         records.iter().map(|(key, value)| format!("{key}\t{value}\n")).collect()

@@ -16,10 +16,8 @@ use super::interrupt::{self, TempFolder};
 use super::merge;
 use super::options::OutputFormat;
 use super::plan::Plan;
+use crate::bytes::BYTE_ORDER_MARK;
 use crate::input::without_symbols;
-
-/// Without it, Excel reads a CSV file in the computer's own old encoding.
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// One file on this machine, or standard output.
 pub struct ResultFile {
@@ -119,9 +117,7 @@ impl Destination for ResultFile {
 }
 
 fn lines(block: &[u8]) -> impl Iterator<Item = &[u8]> {
-    block
-        .split_inclusive(|&byte| byte == b'\n')
-        .map(|line| line.strip_suffix(b"\n").unwrap_or(line))
+    block.split_inclusive(|&byte| byte == b'\n').map(|line| line.trim_suffix(b"\n"))
 }
 
 /// As JSON spells one. A longer whole number is an id, which many readers would round.

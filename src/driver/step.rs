@@ -24,6 +24,8 @@ pub struct Step {
     pub reads_job_input: bool,
     /// The outputs of earlier steps that its tasks get as side files, each as `PATH#LINK`.
     side_outputs: Vec<String>,
+    /// For each folder that is shipped unasked, the files in it that its commands name.
+    pub named_in_folders: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Step {
@@ -57,7 +59,8 @@ impl Step {
             }
         }
         flags.add("output", [plan.output_of(&name)]);
-        let mut step = Self { name, flags, reads_job_input, side_outputs };
+        let mut step =
+            Self { name, flags, reads_job_input, side_outputs, named_in_folders: Vec::new() };
         step.ship_named_files(plan)?;
         Ok(step)
     }
@@ -77,20 +80,24 @@ impl Step {
         let words = self.commands().flat_map(split_command);
         let (mut named, mut is_any_beside) = (Vec::new(), false);
         for word in words.filter(|word| !installed.contains(&word.as_str())) {
-            // A path such as `bin/map.py` needs its whole folder.
-            let top = word.trim_start_matches("./").split('/').next().unwrap_or_default();
+            // Tasks find a path such as `bin/map.py` by way of its first folder.
+            let path = word.trim_start_matches("./");
+            let (top, inner) = path.split_once('/').unwrap_or((path, ""));
+            let inner = PathBuf::from(inner.trim_start_matches('/'));
             if ["", ".."].contains(&top) || links.contains(&top) {
                 continue;
             }
             if Path::new(&word).is_file() {
-                named.push(std::path::absolute(top)?);
+                named.push((std::path::absolute(top)?, inner));
             } else if beside.join(&word).is_file() {
-                named.push(beside.join(top));
+                named.push((beside.join(top), inner));
                 is_any_beside = true;
             }
         }
         if is_any_beside || plan.remote_folder.is_some() {
-            self.flags.add("files", named.iter().unique().map(|path| path.display()));
+            self.flags
+                .add("files", named.iter().map(|(top, _)| top).unique().map(|top| top.display()));
+            self.named_in_folders = named.into_iter().filter(|(top, _)| top.is_dir()).collect();
         }
         Ok(())
     }

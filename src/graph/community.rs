@@ -9,7 +9,7 @@ use crate::input::Decimal;
 use crate::task::Output;
 
 /// The counter of the edges' ends whose other end has the same label.
-const ENDS_WITHIN: &str = "ends within a community";
+pub const ENDS_WITHIN: &str = "ends within a community";
 const ENDS: &str = "ends";
 const SQUARES: &str = "squared ends";
 /// The counter of the labels that are left.

@@ -2,14 +2,12 @@
 
 use std::cmp::Reverse;
 use std::num::NonZeroUsize;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::Id;
 use super::rank::{self, Mass};
 use crate::task::Output;
-
-/// Hadoop kills a task that is silent for ten minutes.
-const STATUS_INTERVAL: Duration = Duration::from_secs(30);
+use crate::task::STATUS_INTERVAL;
 
 /// The three rules for stopping.
 #[derive(clap::Args, Clone, Copy)]

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::MemoryOptions;
 use super::blocks::EDGE_BYTES;
+use crate::bytes::Adjoined;
 use crate::input::{Decimal, ReaderOptions};
 use crate::task::{Field, Output, Padded, Text, Values};
 
@@ -47,7 +48,7 @@ impl Side {
     /// Writes the node of this side that has `name`.
     #[inline]
     pub fn of(self, name: &[u8]) -> impl Field {
-        OnSide(self, name)
+        Adjoined(self.0, name)
     }
 
     /// Whether a node is on this side.
@@ -58,16 +59,6 @@ impl Side {
     /// The name of a node on the left or the right.
     pub fn strip(node: Text<'_>) -> Text<'_> {
         node.slice(1..node.len())
-    }
-}
-
-struct OnSide<'a>(Side, &'a [u8]);
-
-impl Field for OnSide<'_> {
-    #[inline]
-    fn write(&self, line: &mut Vec<u8>) {
-        self.0.0.write(line);
-        self.1.write(line);
     }
 }
 

@@ -4,7 +4,7 @@
 //! Nishizeki). So a hub's list is read for the hub, and not again for each of its small neighbours.
 
 use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -12,12 +12,11 @@ use itertools::Itertools;
 use super::lists::Lists;
 use super::pattern::{MOST_CORNERS, PatternOptions};
 use super::{GraphPart, Id, from_wire};
+use crate::task::STATUS_INTERVAL;
 use crate::task::{Output, Text};
 
 /// A node's marks: bit k if it is a neighbour of the node placed at step k, and this one.
 const TAKEN: u8 = 1 << 7;
-/// Hadoop kills a task that is silent for ten minutes.
-const STATUS_INTERVAL: Duration = Duration::from_secs(30);
 
 /// Finds the matches of one pattern.
 pub struct Matcher {

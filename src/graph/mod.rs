@@ -1,6 +1,6 @@
 //! Graphs: the files that they are published in, and the lines that pass between steps.
 //!
-//! Every graph job starts with `adjacency_map` and `adjacency_reduce`, which leave one line
+//! The lecture's graph jobs start with `adjacency_map` and `adjacency_reduce`, which leave one line
 //! `node→neighbour neighbour …` for each node. Neighbours are in byte order and occur once. With
 //! `--weighted` each is `name:weight`. In a name, a space is `%20` and `%` is `%25`.
 

@@ -41,7 +41,7 @@ impl Field for Rank {
         let mut buffer = zmij::Buffer::new();
         let text = buffer.format_finite(as_number(self.0));
         match text.split_once('e') {
-            None => text.strip_suffix(".0").unwrap_or(text).write(line),
+            None => text.trim_suffix(".0").write(line),
             Some((digits, exponent)) => {
                 let places: usize = exponent[1..].parse().expect("a rank's exponent is negative");
                 line.extend_from_slice(&b"0.00000000000000000"[..places + 1]);

@@ -6,13 +6,13 @@
 
 use anyhow::{Context, Result};
 
+use super::MemoryOptions;
 use super::blocks::regions::lot;
 use super::blocks::{Block, Id, Lists, NameOrder, WeightOrder};
 use super::forest::root;
 use super::options::beside_program;
-use super::partition::group_of;
-use super::{GraphSize, MemoryOptions};
-use crate::input::{Decimal, write_sortable};
+use super::partition::{SizeOptions, group_of};
+use crate::input::Decimal;
 use crate::task::{Field, Output, Text};
 use crate::text::Vocabulary;
 
@@ -103,17 +103,6 @@ pub fn emit_forest(
     super::total::count("weight", &total, out);
 }
 
-/// Writes a weight so that byte order is the order of numbers, and then as the result shows it.
-pub struct SortableWeight(pub Decimal);
-
-impl Field for SortableWeight {
-    fn write(&self, line: &mut Vec<u8>) {
-        write_sortable(&self.0, false, line);
-        line.push(b' ');
-        self.0.write(line);
-    }
-}
-
 /// The result's line for the edge `weight→a→b`.
 pub fn chosen(edge: Text<'_>) -> Result<impl Field> {
     let [weight, ends] = edge.fields();
@@ -151,21 +140,12 @@ impl Trees {
     }
 }
 
-/// The options of `filter_map`.
-#[derive(clap::Args, Clone, Copy)]
-pub struct FilterOptions {
-    #[command(flatten)]
-    size: GraphSize,
-    #[command(flatten)]
-    memory: MemoryOptions,
-}
-
 /// Trees are hashed into groups, and a part of the graph is the edges between two groups.
 pub struct Parts(usize);
 
 impl Parts {
     /// Enough groups for a task to hold the trees of two, and for tasks to share a dense graph.
-    pub fn new(FilterOptions { size, memory }: FilterOptions) -> Self {
+    pub fn new(SizeOptions { size, memory }: SizeOptions) -> Self {
         let bytes = BYTES_PER_TREE * size.nodes + 2 * size.name_bytes;
         let budget = beside_program(memory.budget()) as u64;
         let for_memory = if bytes <= budget { 1 } else { (2 * bytes).div_ceil(budget) };

@@ -44,4 +44,4 @@ pub use text::TextColumns;
 #[doc(hidden)]
 pub use values::Sortable;
 pub use values::{DateOrder, Decimal, DecimalMark, Time, TimeOptions, Timeline};
-pub(crate) use values::{POWERS, without_symbols, write_sortable};
+pub(crate) use values::{POWERS, without_symbols};

@@ -1,4 +1,4 @@
-//! `mrp adjacency`, which is also the first step of every graph job.
+//! `mrp adjacency`, which is also the first step of the lecture's graph jobs.
 
 use std::fs;
 use std::path::Path;

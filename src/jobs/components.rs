@@ -10,7 +10,7 @@ use crate::driver::{Job, Plan, Refusal, RoundOptions, Run, Variable};
 use crate::graph::MemoryOptions;
 use crate::graph::forest::ForestOptions;
 use crate::input::{GraphOptions, LabelOptions, ReaderOptions};
-use crate::task::{COUNTER_GROUP, CombineOptions};
+use crate::task::CombineOptions;
 
 /// The options of `components_map`.
 #[derive(clap::Args)]
@@ -62,9 +62,7 @@ impl Job for Components {
     }
 
     fn finish(&self, run: &Run, plan: &Plan, _: &Path) -> Result<()> {
-        let mut latest_first = plan.reports()?.into_iter().rev();
-        let stars = latest_first.find_map(|step| step.counters.get(COUNTER_GROUP, "stars"));
-        run.note(format_args!("components: {}", stars.unwrap_or(0)));
+        run.note(format_args!("components: {}", super::latest_total(plan, "stars")?));
         Ok(())
     }
 }

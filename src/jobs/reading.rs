@@ -140,10 +140,6 @@ const MOST_JOINED_PARTS: usize = 64;
 
 /// For a job that does not use weights.
 pub(super) fn prepare_graph(options: &GraphOptions, run: &mut Run) -> Result<()> {
-    ensure!(
-        options.weight.is_none(),
-        "this job does not use weights, so --weight would do nothing"
-    );
     settle_graph(options.clone(), false, run)
 }
 

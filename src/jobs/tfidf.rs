@@ -1,7 +1,6 @@
 //! `mrp tfidf`.
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use itertools::Itertools;
 
 use super::prepare_text;
@@ -62,8 +61,7 @@ impl Job for TfIdf {
 
     fn prepare(&self, run: &mut Run) -> Result<()> {
         let stats = &self.stats.stat;
-        let names =
-            stats.iter().filter_map(Stat::to_possible_value).map(|it| it.get_name().to_owned());
+        let names = stats.iter().copied().map(crate::input::typed);
         run.result.columns = ["term".into(), "document".into()].into_iter().chain(names).collect();
         ensure!(run.result.columns.iter().all_unique(), "--stat names one statistic twice");
         let ranked = stats.iter().position(|&stat| stat == Stat::Weight).unwrap_or(0);

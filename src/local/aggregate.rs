@@ -144,7 +144,7 @@ fn parse_double(text: &str) -> Option<f64> {
     if ["NaN", "Infinity"].contains(&text.trim_start_matches(['+', '-'])) {
         return text.parse().ok();
     }
-    let number = text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text);
+    let number = text.trim_suffix(['d', 'D', 'f', 'F']);
     number.parse().ok().filter(|_| number.contains(|c: char| c.is_ascii_digit()))
 }
 

@@ -79,7 +79,7 @@ fn spell_text(text: &[u8], spelling: &mut Vec<u8>) {
 #[inline]
 fn spell_number(text: &[u8], spelling: &mut Vec<u8>) {
     const MANY_DIGITS: usize = 0x70;
-    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    let unsigned = text.trim_prefix(b"-");
     let significant = &unsigned[unsigned.iter().take_while(|byte| **byte == b'0').count()..];
     let (whole, rest) = leading_digits(significant);
     let mut fraction = rest.strip_prefix(b".").map_or(&[][..], |rest| leading_digits(rest).0);

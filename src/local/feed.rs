@@ -16,8 +16,7 @@ use super::records::{Found, Marks, Records};
 use super::shuffle::BLOCK_LEN;
 use super::splits::FileSplit;
 use super::wiring::Wiring;
-
-pub(super) const BOM: &[u8] = b"\xEF\xBB\xBF";
+use crate::bytes::BYTE_ORDER_MARK;
 
 /// Takes blocks of whole, LF-ended lines.
 pub trait Sink {
@@ -71,7 +70,7 @@ fn feed_lines(
     let mut blocks = Blocks::new(input);
     let (mut records, mut scratch) = (0, Vec::new());
     while let Some(raw) = blocks.next_block().with_context(cannot_read)? {
-        let block = if offset == 0 { raw.strip_prefix(BOM).unwrap_or(raw) } else { raw };
+        let block = if offset == 0 { raw.trim_prefix(BYTE_ORDER_MARK) } else { raw };
         let skipped = (raw.len() - block.len()) as u64;
         if format.key != InputKey::Offset || format.limit.is_some() || wiring.map_input.is_some() {
             scratch.clear();

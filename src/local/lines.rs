@@ -52,7 +52,7 @@ impl<R: Read> Blocks<R> {
                     self.filled += len;
                     // A CR at the very end may be half of a CRLF.
                     let fresh = &self.buffer[searched..self.filled];
-                    let fresh = fresh.strip_suffix(b"\r").unwrap_or(fresh);
+                    let fresh = fresh.trim_suffix(b"\r");
                     self.taken = memrchr2(b'\n', b'\r', fresh).map_or(0, |at| searched + at + 1);
                 }
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-use super::feed::BOM;
+use crate::bytes::BYTE_ORDER_MARK;
 
 /// What is read in one go while a mark is sought.
 const STRIDE: u64 = 64 << 10;
@@ -70,8 +70,13 @@ impl<'a, R: BufRead> Records<'a, R> {
                 false => Found::TooLong,
             }));
         }
-        self.is_open = self.read_through(opening, self.limit.saturating_add(BOM.len()))?;
-        let skipped = if start == 0 && self.record.starts_with(BOM) { BOM.len() } else { 0 };
+        self.is_open =
+            self.read_through(opening, self.limit.saturating_add(BYTE_ORDER_MARK.len()))?;
+        let skipped = if start == 0 && self.record.starts_with(BYTE_ORDER_MARK) {
+            BYTE_ORDER_MARK.len()
+        } else {
+            0
+        };
         let delimiter = if self.is_open { opening.len() } else { 0 };
         Ok(match (self.position - start) as usize - skipped {
             0 => None,

@@ -9,10 +9,10 @@ use super::input_format::{InputFormat, InputKey};
 use super::key_fields::KeyFields;
 use super::partitioner::Partitioner;
 use super::{Action, Properties};
+use crate::task::KEY_FIELD_PARTITIONER;
 
 const PARTITIONER_OPTIONS: &str = "mapreduce.partition.keypartitioner.options";
 const PARTITIONER_FIELDS: &str = "num.key.fields.for.partition";
-const PARTITIONER: &str = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner";
 const COMPARATOR_OPTIONS: &str = "mapreduce.partition.keycomparator.options";
 const COMPARATOR_CLASS: &str = "mapreduce.job.output.key.comparator.class";
 const COMPARATOR: &str = "org.apache.hadoop.mapred.lib.KeyFieldBasedComparator";
@@ -203,12 +203,14 @@ fn partitioner(properties: &Properties, warnings: &mut Vec<String>) -> Result<Pa
         None | Some("org.apache.hadoop.mapred.lib.HashPartitioner") => {
             for name in [PARTITIONER_OPTIONS, PARTITIONER_FIELDS] {
                 if properties.get(name).is_some() {
-                    warnings.push(format!("{name} is ignored without -partitioner {PARTITIONER}"));
+                    warnings.push(format!(
+                        "{name} is ignored without -partitioner {KEY_FIELD_PARTITIONER}"
+                    ));
                 }
             }
             Ok(Partitioner::Hash)
         }
-        Some(PARTITIONER) => {
+        Some(KEY_FIELD_PARTITIONER) => {
             let options = match properties.number::<usize>(PARTITIONER_FIELDS)? {
                 Some(0) => None,
                 Some(count) => Some(format!("-k1,{count}")),
@@ -218,7 +220,9 @@ fn partitioner(properties: &Properties, warnings: &mut Vec<String>) -> Result<Pa
             let separator = properties.separator(KEY_SEPARATOR);
             Ok(Partitioner::Fields(KeyFields::parse(&options, separator, warnings)?))
         }
-        Some(class) => bail!("-partitioner {class} is not supported: only {PARTITIONER} is"),
+        Some(class) => {
+            bail!("-partitioner {class} is not supported: only {KEY_FIELD_PARTITIONER} is")
+        }
     }
 }
 

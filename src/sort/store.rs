@@ -111,7 +111,7 @@ impl Store {
     }
 
     fn reserve(&self, bytes: usize) -> bool {
-        self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)).is_ok()
+        self.room.try_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)).is_ok()
     }
 
     fn spill(&self, runs: Vec<SortedRun>) -> io::Result<SortedRun> {

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use memchr::{memchr, memmem, memrchr2};
 
+use crate::bytes::BYTE_ORDER_MARK;
 use crate::bytes::Text;
 use crate::bytes::scan::{self, LANES};
 
@@ -13,7 +14,6 @@ const BLOCK_BYTES: usize = 256 << 10;
 const FIRST_BYTES: usize = 8 << 10;
 /// The longest line. Positions within a block must fit 32 bits.
 const LINE_LIMIT_MIB: usize = 512;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// A stream, read as blocks of whole lines.
 ///
@@ -108,7 +108,7 @@ impl Input {
 
     /// Some bytes of the block.
     #[inline]
-    pub(super) fn text(&self, range: std::ops::Range<usize>) -> Text<'_> {
+    pub(crate) fn text(&self, range: std::ops::Range<usize>) -> Text<'_> {
         Text::within(&self.buffer, range)
     }
 

@@ -53,13 +53,13 @@ pub use hooks::{Mapper, Reducer, map, reduce};
 pub use input::Input;
 pub use mapper::{MapTask, mapper};
 pub(crate) use offsets::WithOffsets;
-pub(crate) use output::COUNTER_GROUP;
 pub use output::Output;
+pub(crate) use output::{COUNTER_GROUP, STATUS_INTERVAL};
 pub use reducer::{ReduceTask, reducer};
 pub(crate) use side::side_lines;
 pub use split::Split;
 pub use values::Values;
-pub(crate) use wiring::reducer_count;
+pub(crate) use wiring::{KEY_FIELD_PARTITIONER, reducer_count};
 pub use wiring::{Key, in_map_task};
 
 pub use crate::bytes::{Field, Padded, Parse, Text, TextList, TextMap};

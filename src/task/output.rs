@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsFd;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
@@ -12,6 +13,8 @@ use crate::system::say;
 
 /// The group in which Hadoop lists the counters of [`Output::count`].
 pub const COUNTER_GROUP: &str = "mrp";
+/// How often a long computation sets its status. Hadoop kills a task that is silent for ten minutes.
+pub const STATUS_INTERVAL: Duration = Duration::from_secs(30);
 const BUFFER_BYTES: usize = 128 << 10;
 
 /// Where a task's records go. A write that fails ends the task, so job code need not check.

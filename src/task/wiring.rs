@@ -2,7 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-const KEY_FIELD_PARTITIONER: &str = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner";
+pub(crate) const KEY_FIELD_PARTITIONER: &str =
+    "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner";
 
 /// The leading fields by which a reducer needs its records sorted and grouped.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 /// What [`Tokens::Whitespace`](super::Tokens) cuts at.
-const BLANKS: [u8; 3] = [b' ', b'\t', b'\x0c'];
+const BLANKS: [u8; 3] = *b" \t\x0c";
 
 /// Compiles `pattern`, which ignores case unless words keep theirs.
 pub fn compile(pattern: &str, keep_case: bool) -> Result<Regex> {

@@ -79,7 +79,7 @@ impl Vocabulary {
         let mut shared = ids.first().map_or(&[][..], |&id| self.word(id).bytes());
         for &id in ids.iter() {
             let word = self.word(id).bytes();
-            shared = &shared[..shared.iter().zip(word).take_while(|(a, b)| a == b).count()];
+            shared = &shared[..crate::bytes::shared_len(shared, word)];
         }
         let key = |word: Text| word.slice(shared.len()..word.len()).prefix();
         let mut keyed: Vec<_> = ids.iter().map(|&id| (key(self.word(id)), id)).collect();

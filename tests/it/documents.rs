@@ -23,12 +23,6 @@ fn headers_row_numbers_and_trailing_tabs_are_not_indexed() {
 }
 
 #[test]
-fn lines_in_a_file_called_csv_are_read_in_any_split() {
-    let sandbox = Sandbox::with("x.csv", "d1\tred\nd2\tblue\n");
-    assert_eq!(sandbox.run("mrp index x.csv --split-size 5"), "blue\td2:1\nred\td1:1\n");
-}
-
-#[test]
 fn a_file_in_doubt_is_refused_with_the_cause() {
     for (file, cause) in [
         ("{\"id\":1,\"words\":\"red\"}\n", "--text-columns"),

@@ -58,7 +58,7 @@ fn check_pages(with_more: bool) {
         {
             // Reports spell a TAB as the pages do.
             let mut printed = sandbox.run(command).replace('→', "\t");
-            let expected = output.strip_suffix("...\n").unwrap_or(output);
+            let expected = output.trim_suffix("...\n");
             if expected.len() < output.len() {
                 printed = printed.split_inclusive('\n').take(expected.lines().count()).collect();
             }

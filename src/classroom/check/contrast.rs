@@ -40,9 +40,19 @@ pub struct Difference {
 
 impl Difference {
     pub(super) fn between(answers: [&Path; 2], rule: Rule) -> Result<Option<Difference>> {
+        Difference::noting_firsts(answers, rule, &mut [None, None])
+    }
+
+    /// `firsts` gets the first line of each answer that the other one lacks.
+    fn noting_firsts(
+        answers: [&Path; 2],
+        rule: Rule,
+        firsts: &mut [Option<Vec<u8>>; 2],
+    ) -> Result<Option<Difference>> {
         let (mut first_key, mut lines) = (None::<Vec<u8>>, <[Vec<String>; 2]>::default());
         let mut other_line = None;
         let tally = diff(answers, rule.likeness, |side, line| {
+            firsts[side].get_or_insert_with(|| line.to_vec());
             let key = first_key.get_or_insert_with(|| key_of(line).to_vec());
             if key == key_of(line) && lines[side].len() < MOST_LINES {
                 lines[side].push(visible(line));
@@ -76,14 +86,9 @@ impl Difference {
         answer: &Path,
         rule: Rule,
     ) -> Result<Option<Difference>> {
-        let Some(mut difference) = Difference::between([expected, answer], rule)? else {
-            return Ok(None);
-        };
         let mut firsts = [None, None];
-        diff([expected, answer], rule.likeness, |side, line| {
-            firsts[side].get_or_insert_with(|| line.to_vec());
-            Ok(())
-        })?;
+        let found = Difference::noting_firsts([expected, answer], rule, &mut firsts)?;
+        let Some(mut difference) = found else { return Ok(None) };
         if let [Some(wanted), Some(given)] = firsts {
             let lenient = Likeness { spaces_as_tabs: true, ..rule.likeness };
             let left = diff([expected, answer], lenient, |_, _| Ok(()))?.unmatched;

@@ -6,8 +6,7 @@ use super::contrast::Contrast;
 use super::scenario::{Freedom, Scenario};
 use crate::local::Settings;
 use crate::local::partitioner::Partitioner;
-
-const PARTITIONER: &str = "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner";
+use crate::task::KEY_FIELD_PARTITIONER;
 
 const PURE_TASKS: &str = "Pure tasks. Hadoop retries tasks and runs spare copies, so output must \
     follow from input alone: not from a clock, an unseeded random number, the order of a hash set, \
@@ -74,12 +73,12 @@ pub fn cure(
         }
         Freedom::Reducers
             if hashes_wide_key
-                && holds_with(&["-D", first_field], &["-partitioner", PARTITIONER])? =>
+                && holds_with(&["-D", first_field], &["-partitioner", KEY_FIELD_PARTITIONER])? =>
         {
             format!(
                 "The partitioner of order inversion and secondary sort. Hadoop hashes the whole \
                  key, so records that share only their first field reach different reducers. This \
-                 example comes out right with -D {first_field} -partitioner {PARTITIONER}"
+                 example comes out right with -D {first_field} -partitioner {KEY_FIELD_PARTITIONER}"
             )
         }
         _ => general(freedom, pair, contrast).into(),

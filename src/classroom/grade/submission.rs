@@ -11,6 +11,7 @@ use bstr::ByteSlice;
 use itertools::Itertools;
 
 use super::Rubric;
+use crate::bytes::BYTE_ORDER_MARK;
 use crate::classroom::counted;
 
 const LARGEST: u64 = 64 << 20;
@@ -127,7 +128,7 @@ fn home(files: &[PathBuf], rubric: &Rubric) -> Result<PathBuf> {
 
 /// A `#!` line or a shell cannot bear CRLF or a byte order mark.
 fn without_windows_marks(bytes: &[u8]) -> Option<Vec<u8>> {
-    let mended = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).replace("\r\n", "\n");
+    let mended = bytes.trim_prefix(BYTE_ORDER_MARK).replace("\r\n", "\n");
     (!bytes.contains(&0) && mended != bytes).then_some(mended)
 }
 

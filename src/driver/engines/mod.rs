@@ -1,4 +1,4 @@
-//! The three engines. Nothing outside this folder asks which one it has.
+//! The three engines.
 
 mod hadoop;
 mod local;

@@ -38,7 +38,7 @@ impl Engine for Pipe {
         let mut bash = Command::new("bash").arg(script.path()).stderr(Stdio::piped()).spawn()?;
         let mut counters = Counters::default();
         for line in BufReader::new(bash.stderr.take().context("bash has no stderr")?).split(b'\n') {
-            let line = String::from_utf8_lossy(&line?).into_owned();
+            let line = String::from_utf8_lossy_owned(line?);
             if !counters.add_reported(&line) && !line.starts_with("reporter:status:") {
                 say(line);
             }

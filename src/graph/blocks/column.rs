@@ -3,7 +3,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::task::Field;
+use crate::task::{Field, Text};
 
 const ZEROS: u64 = u64::MAX / 255 * b'0' as u64;
 const SIX_BITS: u64 = u64::MAX / 255 * 0x3f;
@@ -43,6 +43,13 @@ fn gather(digits: u64) -> u32 {
     let bits = digits & 0x003f_003f_003f | (digits & 0x3f00_3f00_3f00) >> 2;
     let bits = bits & 0x0fff_0000_0fff | (bits & 0x0fff_0000) >> 4;
     bits as u32 | ((bits >> 32) as u32) << 24
+}
+
+/// The numbers of a field.
+pub fn numbers(field: Text) -> Result<Vec<u32>> {
+    let mut numbers = Vec::new();
+    read(&field, &mut numbers)?;
+    Ok(numbers)
 }
 
 /// Replaces `numbers` by those of a field.

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::region::{CUT_OFF, LEVELS, NODES, Stored};
 use super::{Amount, Border, Piece, Region, ShownOptions, Tally, TerminalOptions};
-use crate::graph::blocks::column;
+use crate::graph::blocks::column::numbers;
 use crate::graph::ends::{Side, SideOptions};
 use crate::task::{Key, Output, ReduceTask, Text, Values};
 use crate::text::Vocabulary;
@@ -150,12 +150,6 @@ impl ReduceTask {
             Stored::read(lines, take_piece).map(drop)
         })
     }
-}
-
-fn numbers(field: Text) -> Result<Vec<u32>> {
-    let mut numbers = Vec::new();
-    column::read(&field, &mut numbers)?;
-    Ok(numbers)
 }
 
 fn levels(field: Text) -> Result<impl ExactSizeIterator<Item = u32> + use<>> {

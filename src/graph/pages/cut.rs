@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::{IN_A_LINE, NAMES, Page, emit_pages};
-use crate::graph::partition::group_of;
-use crate::graph::{GraphSize, Id, MemoryOptions, Names};
+use crate::graph::partition::{SizeOptions, group_of};
+use crate::graph::{GraphSize, Id, Names};
 use crate::task::{Field, Output, Text};
 
 /// What the task that numbers a block holds for a page. A name's own bytes count twice besides.
@@ -14,16 +14,7 @@ const BYTES_PER_PAGE: u64 = 100;
 const BYTES_PER_LINK: u64 = 2;
 const LONGEST_LISTS: usize = 32 << 10;
 
-/// What chooses the number of blocks.
-#[derive(clap::Args, Clone, Copy)]
-pub struct CutOptions {
-    #[command(flatten)]
-    size: GraphSize,
-    #[command(flatten)]
-    memory: MemoryOptions,
-}
-
-impl CutOptions {
+impl SizeOptions {
     /// The fewest blocks that each fit a task.
     pub fn blocks(self) -> usize {
         let GraphSize { nodes, edges, name_bytes, .. } = self.size;
@@ -44,7 +35,7 @@ pub struct ListsByBlock {
 
 impl ListsByBlock {
     /// `kind` is the second field of its lines.
-    pub fn new(kind: impl ToString, options: CutOptions) -> Self {
+    pub fn new(kind: impl ToString, options: SizeOptions) -> Self {
         let blocks = vec![Default::default(); options.blocks()];
         let longest = LONGEST_LISTS.min(options.memory.budget() / 4 / blocks.len());
         Self { kind: kind.to_string(), blocks, longest, source: Vec::new(), sources_seen: 0 }

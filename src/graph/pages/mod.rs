@@ -18,12 +18,12 @@ mod round;
 
 use anyhow::{Result, ensure};
 
-pub use cut::{CutOptions, ListsByBlock, Numbering};
+pub use cut::{ListsByBlock, Numbering};
 pub use links::{LinkPacker, Links};
 pub use mail::{Mail, add_mail};
 pub use round::{LastRound, LastRoundOptions, Page, emit_pages};
 
-use super::blocks::column::{self, Column};
+use super::blocks::column::{self, Column, numbers};
 use super::rank::Mass;
 use crate::task::{Field, Text};
 
@@ -41,12 +41,6 @@ impl<Items: Iterator<Item = Mass> + Clone> Field for Masses<Items> {
         let halves = |shift: u32| Vec::from_iter(self.0.clone().map(|mass| (mass >> shift) as u32));
         (Column(&halves(32)), Column(&halves(0))).write(line);
     }
-}
-
-fn numbers(field: Text) -> Result<Vec<u32>> {
-    let mut numbers = Vec::new();
-    column::read(&field, &mut numbers)?;
-    Ok(numbers)
 }
 
 fn masses(fields: Text, count: usize) -> Result<impl Iterator<Item = Mass> + use<>> {

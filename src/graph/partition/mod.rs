@@ -16,7 +16,7 @@ mod size;
 pub use part::GraphPart;
 pub use partitioner::EdgePartitioner;
 pub(super) use partitioner::group_of;
-pub use size::{GraphSize, GroupOptions};
+pub use size::{GraphSize, GroupOptions, SizeOptions};
 
 /// A group's number, from 0.
 type Group = u16;

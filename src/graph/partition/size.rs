@@ -36,12 +36,19 @@ pub struct GraphSize {
     degree_bound: u64,
 }
 
+/// What chooses the number of parts or blocks into which a mapper cuts a graph.
+#[derive(clap::Args, Clone, Copy)]
+pub struct SizeOptions {
+    #[command(flatten)]
+    pub(in crate::graph) size: GraphSize,
+    #[command(flatten)]
+    pub(in crate::graph) memory: MemoryOptions,
+}
+
 impl GraphSize {
     /// The fewest groups whose parts fit the memory and keep the job's reducers busy.
     pub fn groups(&self, corners: usize, memory: MemoryOptions) -> Result<Group> {
-        let reducers =
-            std::env::var("mapreduce_job_reduces").ok().and_then(|count| count.parse().ok());
-        let reducers: f64 = reducers.unwrap_or(1.0);
+        let reducers = crate::task::reducer_count() as f64;
         // The two parts of a triangle are equal. Others vary, and even out only if there are many.
         let is_spread = |groups| match (corners, groups) {
             (3, 2) => reducers <= 2.0,

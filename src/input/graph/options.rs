@@ -141,7 +141,7 @@ pub struct ReaderOptions {
     #[expect(missing_docs, reason = "clap would show it as help")]
     pub graph: GraphOptions,
 
-    /// Read weights too, and write each neighbour as name:weight
+    /// Read the edges' weights too
     #[arg(long)]
     pub weighted: bool,
 

@@ -43,7 +43,7 @@ pub enum Shape {
 impl Shape {
     pub fn of(cell: &str) -> Self {
         // A header may number its columns, as in `user1,user2`.
-        let unnumbered = cell.strip_suffix(['1', '2']).unwrap_or(cell);
+        let unnumbered = cell.trim_suffix(['1', '2']);
         if cell.is_empty() || is_placeholder(cell.as_bytes()) {
             Self::Empty
         } else if is_number(cell.as_bytes()) || TimeOptions::default().is_time(cell.as_bytes()) {
@@ -67,7 +67,7 @@ impl Shape {
 }
 
 pub fn is_placeholder(cell: &[u8]) -> bool {
-    let cell = cell.strip_prefix(b"#").unwrap_or(cell);
+    let cell = cell.trim_prefix(b"#");
     PLACEHOLDERS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(cell))
 }
 

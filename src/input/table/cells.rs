@@ -195,7 +195,7 @@ impl TableRows {
 
 #[inline(always)]
 fn end_cells_with_tabs<S: Simd>(simd: S, separator: u8, padded: &mut [u8]) {
-    for chunk in padded.chunks_exact_mut(LANES) {
+    for chunk in padded.as_chunks_mut::<LANES>().0 {
         let bytes = u8x64::from_slice(simd, chunk);
         let ends = bytes.simd_eq(separator) | bytes.simd_eq(b'\n');
         ends.select(u8x64::splat(simd, b'\t'), bytes).store_slice(chunk);

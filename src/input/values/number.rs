@@ -153,7 +153,7 @@ fn read_with(cell: &[u8], mark: DecimalMark) -> Option<Result<Decimal>> {
     let in_brackets = || text.strip_prefix('(')?.strip_suffix(')');
     let (sign, text) = match text.strip_prefix(['-', '−']).or_else(in_brackets) {
         Some(size) => ('-', size),
-        None => ('+', text.strip_prefix('+').unwrap_or(text)),
+        None => ('+', text.trim_prefix('+')),
     };
     let (text, exponent) = text.strip_suffix('%').map_or((text, ""), |text| (text, "e-2"));
     let text = text.trim_matches(is_decoration);

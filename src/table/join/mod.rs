@@ -10,6 +10,7 @@ pub use bloom::BloomFilter;
 pub use held::HeldRows;
 pub use replica::Replica;
 
+use crate::bytes::Adjoined;
 use crate::input::TableRow;
 use crate::task::{Field, Text};
 
@@ -134,16 +135,5 @@ impl<Left: Field, Right: Field> Field for Joined<'_, Left, Right> {
         self.1.write(line);
         self.2.write(line);
         line.pop();
-    }
-}
-
-/// Two pieces with nothing between them.
-struct Adjoined<A, B>(A, B);
-
-impl<A: Field, B: Field> Field for Adjoined<A, B> {
-    #[inline(always)]
-    fn write(&self, line: &mut Vec<u8>) {
-        self.0.write(line);
-        self.1.write(line);
     }
 }

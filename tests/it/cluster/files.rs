@@ -91,6 +91,18 @@ fn a_script_of_ones_own_gets_its_files_settings_and_counters() {
 
 #[test]
 #[ignore = "needs with-hadoop.sh --yarn"]
+fn a_script_of_ones_own_ships_a_named_file_without_its_neighbours() {
+    let sandbox = on_yarn();
+    sandbox.write("data/deep/list.sh", "cat >/dev/null; find data/ -type f ! -name '.*.crc'\n");
+    sandbox.write("data/private.txt", "not for the cluster\n");
+    sandbox.write("in", "a\n");
+    let step = "step -input input -output out -mapper 'sh data/deep/list.sh' -numReduceTasks 0";
+    sandbox.write("job.sh", format!("{step}\nresult out\n"));
+    assert_eq!(sandbox.run("mrp run job.sh in --engine hadoop"), "data/deep/list.sh\t\n");
+}
+
+#[test]
+#[ignore = "needs with-hadoop.sh --yarn"]
 fn a_dry_run_can_be_pasted() {
     let sandbox = on_yarn();
     sandbox.write("in", "b a b\n");

@@ -75,7 +75,7 @@ fn random_jobs_give_hadoops_files_counters_and_status() {
     sandbox.write("RunJobs.java", include_str!("RunJobs.java"));
     let script = r#"set -e; export LC_ALL=C.UTF-8 MRP_HADOOP_QUICK=1 HADOOP_ROOT_LOGGER=OFF,console
         export HADOOP_CLASSPATH="$HADOOP_STREAMING_JAR:classes"
-        javac -proc:none -d classes -cp "$(hadoop classpath)" RunJobs.java
+        javac --release 17 -proc:none -d classes -cp "$(hadoop classpath)" RunJobs.java
         hadoop differential.RunJobs "$@""#;
     sandbox.shell(script).arg("bash").args(&jobs).assert().success();
 

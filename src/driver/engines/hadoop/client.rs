@@ -38,7 +38,7 @@ pub fn run(name: &str, arguments: &[String], plan: &Plan) -> Result<Log> {
     let progress = if plan.quiet { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
     let mut log = Log::default();
     for line in BufReader::new(client.stderr.take().expect("piped")).split(b'\n') {
-        let line = String::from_utf8_lossy(&line?).into_owned();
+        let line = String::from_utf8_lossy_owned(line?);
         log.add(&line);
         if let Some((job, state)) = log.job.as_ref().zip(log::progress(&line)) {
             progress.set_message(format!("{name}: {job}, {state}"));

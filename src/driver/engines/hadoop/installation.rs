@@ -7,6 +7,8 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 
+use crate::driver::shell::on_path;
+
 /// Where the jar is under a Hadoop folder: Apache's layout, then Bigtop's (EMR, Dataproc) and
 /// Cloudera's, then Homebrew's.
 const JAR_FOLDERS: [&str; 4] =
@@ -14,9 +16,8 @@ const JAR_FOLDERS: [&str; 4] =
 
 /// The `hadoop` command.
 pub fn program() -> Result<PathBuf> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&path).chain(home().map(|home| home.join("bin")));
-    let found = folders.map(|folder| folder.join("hadoop")).find(|program| program.is_file());
+    let at_home = || Some(home()?.join("bin/hadoop")).filter(|program| program.is_file());
+    let found = on_path("hadoop").or_else(at_home);
     let found = found.context(
         "no `hadoop` on PATH or in HADOOP_HOME; hadoop/with-hadoop.sh runs a command with one",
     )?;

@@ -1,7 +1,6 @@
 //! Running one step: what it ships, and what becomes of a failure.
 
-use std::io::Write;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -13,6 +12,7 @@ use crate::driver::plan::{PREPARED_FOLDER, Plan};
 use crate::driver::shell::{own_executable, quoted};
 use crate::driver::step::{ROLES, Step};
 use crate::local::Counters;
+use crate::system::say;
 use crate::task::{COUNTER_GROUP, SKIPPED_COUNTER, warn};
 
 const WRAPPER: &str = include_str!("../../../../hadoop/task.sh");
@@ -41,10 +41,7 @@ pub fn run(step: &Step, plan: &Plan) -> Result<Counters> {
         if let Some(counters) = log.totals() {
             if log.job_on_yarn().is_none() || counters.get(COUNTER_GROUP, SKIPPED_COUNTER).is_some()
             {
-                for line in messages::of_tasks(&log, step, plan).lines() {
-                    // With stderr gone there is nobody left to tell.
-                    let _ = writeln!(std::io::stderr(), "{line}");
-                }
+                messages::of_tasks(&log, step, plan).lines().for_each(say);
             }
             return Ok(counters);
         }
@@ -74,6 +71,11 @@ fn for_nodes(step: &Step, plan: &Plan) -> Result<Step> {
         step.flags.add("files", [path.display()]);
     }
     for file in step.flags.all_mut("files") {
+        let named = step.named_in_folders.iter().filter(|(folder, _)| *folder == **file);
+        let named = named.map(|(_, inner)| &**inner).collect_vec();
+        if !named.is_empty() {
+            *file = with_only(Path::new(file), &named, plan)?.display().to_string();
+        }
         *file = shippable(file, plan)?;
     }
     let mut needed = vec![tuning::BUFFERS.to_owned()];
@@ -93,11 +95,31 @@ fn shippable(file: &str, plan: &Plan) -> Result<String> {
     if inputs::is_plain_path(Path::new(folder)) {
         return Ok(file.to_owned());
     }
-    let links = plan.work.join(PREPARED_FOLDER).join("shipped");
-    std::fs::create_dir_all(&links)?;
-    let link = tempfile::tempdir_in(links)?.keep().join("folder");
+    let link = new_folder(plan)?.join("folder");
     std::os::unix::fs::symlink(folder, &link)?;
     Ok(format!("{}/{name}", link.display()))
+}
+
+/// A copy of `folder` with nothing but its `files`. The rest may be large, or not for the cluster.
+fn with_only(folder: &Path, files: &[&Path], plan: &Plan) -> Result<PathBuf> {
+    let copy = new_folder(plan)?.join(folder.file_name().unwrap_or_default());
+    for file in files {
+        let target = copy.join(file);
+        ensure!(
+            !file.components().contains(&Component::ParentDir),
+            "name {} without `..`, so that it can be shipped",
+            folder.join(file).display()
+        );
+        std::fs::create_dir_all(target.parent().unwrap_or(&copy))?;
+        std::fs::copy(folder.join(file), target)?;
+    }
+    Ok(copy)
+}
+
+fn new_folder(plan: &Plan) -> Result<PathBuf> {
+    let parent = plan.work.join(PREPARED_FOLDER).join("shipped");
+    std::fs::create_dir_all(&parent)?;
+    Ok(tempfile::tempdir_in(parent)?.keep())
 }
 
 /// Has each program started by `hadoop/task.sh`, which saves its last words.
