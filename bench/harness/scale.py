@@ -76,6 +76,10 @@ JOBS = {
     "degrees": GRAPHS,
     "triangles": GRAPHS,
     "components": GRAPHS,
+    "mst": GRAPHS,
+    f'maxflow {FIRST_NODE} --sink "$(head -n 1 "$INPUT" | cut -f 2)"': GRAPHS,
+    "matching": GRAPHS,
+    "communities": GRAPHS,
     "subgraphs --pattern a-b,b-c,c-a --count": GRAPHS,
 }
 

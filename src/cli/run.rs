@@ -31,6 +31,7 @@ struct OwnScript {
 }
 
 impl Job for OwnScript {
+    // The user names a file in its place.
     const SCRIPT: &str = "";
     const RANKED_FIELD: Option<usize> = Some(2);
 

@@ -26,7 +26,9 @@ pub fn to_stdout(parts: &[PathBuf], shape: &ResultShape) -> Result<()> {
 /// A file system fills a file faster if it knows its size. Anything else refuses, harmlessly.
 fn reserve_room(_file: &File, _bytes: u64) {
     #[cfg(target_os = "linux")]
-    if let Ok(found) = _file.metadata() {
+    if let Ok(found) = _file.metadata()
+        && rustix::fs::tell(_file) == Ok(found.len())
+    {
         let flags = rustix::fs::FallocateFlags::KEEP_SIZE;
         let _ = rustix::fs::fallocate(_file, flags, found.len(), _bytes);
     }
@@ -52,7 +54,7 @@ pub fn each_block(
     Ok(())
 }
 
-/// Takes all or most of a block's bytes out of it.
+/// Takes bytes from the start of a block. What it does not take stays in the block.
 type Pass<'a> = &'a mut dyn FnMut(&mut Vec<u8>) -> io::Result<()>;
 
 /// Another thread does the writing, which takes about as long as the merging.
@@ -96,7 +98,7 @@ fn concatenate(paths: &[PathBuf], send: Pass) -> io::Result<Vec<u8>> {
     Ok(block)
 }
 
-/// The same, but in the order of their first fields.
+/// Sends the lines in the order of their first fields, and returns what is left of the last block.
 fn merge(paths: &[PathBuf], with_tab: bool, send: Pass) -> io::Result<Vec<u8>> {
     let mut parts = Vec::new();
     for path in paths {

@@ -169,6 +169,7 @@ impl Table {
     fn header(&self) -> Vec<u8> {
         let mut text = Vec::new();
         let is_ascii = self.survey.is_ascii && self.names.iter().all(|name| name.is_ascii());
+        // Without the mark, Excel does not read a CSV file as UTF-8.
         if self.format == OutputFormat::Csv && !is_ascii {
             text.extend(BYTE_ORDER_MARK);
         }

@@ -24,7 +24,7 @@ pub struct Step {
     pub reads_job_input: bool,
     /// The outputs of earlier steps that its tasks get as side files, each as `PATH#LINK`.
     side_outputs: Vec<String>,
-    /// For each folder that is shipped unasked, the files in it that its commands name.
+    /// What its commands name in folders that are shipped unasked: the folder, and the path within it.
     pub named_in_folders: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -46,7 +46,7 @@ impl Step {
                 "input" if value == JOB_INPUT => reads_job_input = true,
                 "input" => flags.add(flag, [plan.output_of(value)]),
                 "files" => {
-                    for file in value.split(',') {
+                    for file in value.split(',').map(|file| file.trim_suffix('/')) {
                         match earlier_output(file, plan)? {
                             Some(output) => side_outputs.push(output),
                             None => flags.add(flag, [shipped_file(file, plan)?]),
@@ -87,17 +87,22 @@ impl Step {
             if ["", ".."].contains(&top) || links.contains(&top) {
                 continue;
             }
-            if Path::new(&word).is_file() {
+            let (here, there) = (Path::new(&word), beside.join(&word));
+            if here.is_file() || here.is_dir() && !there.is_file() {
                 named.push((std::path::absolute(top)?, inner));
-            } else if beside.join(&word).is_file() {
+            } else if there.exists() {
                 named.push((beside.join(top), inner));
-                is_any_beside = true;
+                is_any_beside |= there.is_file();
             }
         }
         if is_any_beside || plan.remote_folder.is_some() {
-            self.flags
-                .add("files", named.iter().map(|(top, _)| top).unique().map(|top| top.display()));
-            self.named_in_folders = named.into_iter().filter(|(top, _)| top.is_dir()).collect();
+            // A word may well be the name of a folder by chance, so only files decide what is shipped.
+            let files =
+                named.iter().filter(|(top, inner)| top.is_file() || top.join(inner).is_file());
+            let shipped = files.map(|(top, _)| top.clone()).unique().collect_vec();
+            self.flags.add("files", shipped.iter().map(|top| top.display()));
+            named.retain(|(top, _)| top.is_dir() && shipped.contains(top));
+            self.named_in_folders = named;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use super::cut::{CutLine, Joiner, KeyCutter};
 use super::feed::Sink;
 use crate::bytes::scan::LANES;
 use crate::sort::{Merger, Record};
-use crate::task::Text;
+use crate::task::{Padded, Text};
 
 /// Lines are passed on in blocks of about this many bytes.
 pub(super) const BLOCK_LEN: usize = 128 << 10;
@@ -25,6 +25,8 @@ pub struct RecordPacker<'a> {
     /// `None` for the default order.
     comparator: Option<&'a Comparator>,
     lines_stay: bool,
+    /// The rest of a line that is all key, as in a secondary sort.
+    after_lone_key: Padded,
     head: Vec<u8>,
 }
 
@@ -32,7 +34,10 @@ impl<'a> RecordPacker<'a> {
     /// Makes records that hold `joiner`'s lines and sort in `comparator`'s order.
     pub fn new(cutter: &'a KeyCutter, joiner: &'a Joiner, comparator: &'a Comparator) -> Self {
         let comparator = Some(comparator).filter(|order| !matches!(order, Comparator::Bytes));
+        let mut after_lone_key = Padded::default();
+        after_lone_key.set(joiner.join(b"", b"").concat());
         RecordPacker {
+            after_lone_key,
             cutter,
             joiner,
             comparator,
@@ -51,6 +56,9 @@ impl<'a> RecordPacker<'a> {
         let stays = self.lines_stay && cut.is_cut();
         if stays && self.comparator.is_none() {
             return push(cut.key_len, &[cut.line]);
+        }
+        if !cut.is_cut() && self.comparator.is_none() {
+            return push(cut.key_len, &[cut.key(), self.after_lone_key.text()]);
         }
         self.head.clear();
         let mut key_len = cut.key_len;

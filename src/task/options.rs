@@ -93,7 +93,7 @@ pub(super) fn settled_for_this_file() -> Result<Vec<OsString>> {
 pub type Define = fn(Command) -> Command;
 
 /// Parses the command line and `more`, or exits with clap's message.
-/// Without generics and without a drop, this is compiled once for all of them.
+/// The matches are leaked, so that no executable has to compile the code that drops them.
 pub(super) fn parse(
     about: &'static str,
     define: &[Define],

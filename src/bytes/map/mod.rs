@@ -129,14 +129,9 @@ impl<V> TextMap<V> {
     /// Starts to fetch the slots of keys that are about to be looked up, if that pays.
     #[inline]
     pub(crate) fn expect<'a>(&self, keys: impl Iterator<Item = Text<'a>>) {
-        if self.is_large() {
+        if self.len >= CACHED_KEYS {
             keys.for_each(|key| self.prefetch(self.sought(key).hash));
         }
-    }
-
-    #[inline]
-    fn is_large(&self) -> bool {
-        self.len >= CACHED_KEYS
     }
 
     /// A slot can straddle two cache lines, and the next one is often probed too.

@@ -1,6 +1,6 @@
 //! Look-ups that wait their turn, so that the processor fetches many slots from memory at once.
 
-use super::{LONG, Packed, Sought, TextMap};
+use super::{CACHED_KEYS, LONG, Packed, Sought, TextMap};
 use crate::bytes::memory;
 use crate::bytes::{Field, Text};
 
@@ -20,7 +20,9 @@ impl<T> Queue<T> {
     /// Whether `key` is quicker to look up by way of a queue.
     #[inline]
     pub fn pays<V>(map: &TextMap<V>, key: Text) -> bool {
-        map.is_large() && key.len() <= LONGEST_KEY
+        // A value that owns no memory costs so little in the queue that it pays for a smaller map too.
+        let fewest_keys = if std::mem::needs_drop::<T>() { CACHED_KEYS } else { CACHED_KEYS / 8 };
+        map.len >= fewest_keys && key.len() <= LONGEST_KEY
     }
 
     /// Whether no key waits.

@@ -130,9 +130,9 @@ impl Readings {
             && self.missing.is_default()
             && line[0] != b'#'
         {
-            match Time::of_digits(time).filter(|_| self.times.time_format.is_none()) {
+            match Time::of_usual(time, &self.times) {
                 Some(time) => take(key, time, value),
-                None => take(key, Time::read(time, self.style, &self.times)?, value),
+                None => take(key, Time::read(time.detached(), self.style, &self.times)?, value),
             }
         } else if let Some((key, time, value)) = self.read_any(line.detached())? {
             take(key, time, value);

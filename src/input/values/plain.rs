@@ -67,6 +67,7 @@ fn read<const WORDS: usize>(words: [u64; WORDS], shape: Shape, mark: u8) -> (i64
 /// The numbers in some cells of a block.
 #[derive(Default)]
 pub struct PlainNumbers {
+    /// The first word of every cell, then the second of every cell, as vectors need them.
     words: Vec<u64>,
     shapes: Vec<Shape>,
     units: Vec<i64>,
@@ -75,7 +76,7 @@ pub struct PlainNumbers {
 
 impl PlainNumbers {
     /// Reads the `cells`, each a start and an end in `block`. It passes over those of more than
-    /// 24 bytes, and may pass over those at the block's very start.
+    /// 24 bytes after the minus, or 18 significant digits. It may pass over those at the block's very start.
     #[inline(always)]
     pub fn read<Cells>(&mut self, block: &[u8], cells: impl Fn() -> Cells, mark: u8)
     where
@@ -99,16 +100,18 @@ impl PlainNumbers {
         shapes.resize(cells.len(), Shape::default());
         units.resize(cells.len(), 0);
         decimals.resize(cells.len(), 0);
-        let words = words.as_chunks_mut::<WORDS>().0;
-        for ((words, shape), cell) in words.iter_mut().zip(shapes.iter_mut()).zip(cells) {
+        let count = cells.len();
+        for (index, (shape, cell)) in shapes.iter_mut().zip(cells).enumerate() {
             let [start, end] = cell.map(|at| at as usize);
             *shape = Shape::default();
             if let Some(last_bytes) = block.get(end.wrapping_sub(8 * WORDS)..end) {
-                *words = std::array::from_fn(|at| u64::from_le_bytes(last_bytes.as_chunks().0[at]));
+                for (word, bytes) in last_bytes.as_chunks().0.iter().enumerate().take(WORDS) {
+                    words[word * count + index] = u64::from_le_bytes(*bytes);
+                }
                 *shape = Shape::new(end - start, block[start]);
             }
         }
-        dispatch!(Level::new(), _ => read_all(words, shapes, mark, units, decimals));
+        dispatch!(Level::new(), _ => read_all::<WORDS>(words, shapes, mark, units, decimals));
     }
 
     /// Treats the numbers whose units and decimals `need_care` as if they were not plain.
@@ -129,15 +132,18 @@ impl PlainNumbers {
 
 #[inline(always)]
 fn read_all<const WORDS: usize>(
-    words: &[[u64; WORDS]],
+    words: &[u64],
     shapes: &[Shape],
     mark: u8,
     units: &mut [i64],
     decimals: &mut [u32],
 ) {
-    for (((units, decimals), words), shape) in units.iter_mut().zip(decimals).zip(words).zip(shapes)
-    {
-        (*units, *decimals) = read(*words, *shape, mark);
+    let count = shapes.len();
+    let words: [_; WORDS] = std::array::from_fn(|word| &words[word * count..][..count]);
+    let (units, decimals) = (&mut units[..count], &mut decimals[..count]);
+    for cell in 0..count {
+        let words: [_; WORDS] = std::array::from_fn(|word| words[word][cell]);
+        (units[cell], decimals[cell]) = read(words, shapes[cell], mark);
     }
 }
 

@@ -94,47 +94,41 @@ pub struct Time<'a> {
 }
 
 impl<'a> Time<'a> {
-    /// A shortcut for the commonest time, a whole number. It does not hold under `--time-format`.
+    /// A shortcut for the commonest times: a whole number, and `2024-01-05 10:30:00`.
     #[inline(always)]
-    pub(crate) fn of_digits(given: Text<'a>) -> Option<Self> {
-        is_plain_digits(given).then_some(Self { given, meaning: None })
+    pub(crate) fn of_usual(given: Text<'a>, options: &TimeOptions) -> Option<Self> {
+        if options.time_format.is_none() && is_plain_digits(given) {
+            return Some(Self { given, meaning: None });
+        }
+        Some(Self { given, meaning: Some(meaning_in_iso(given, options)?) })
     }
 
     /// Reads a number, a date, a time of day, or a date and time.
-    #[inline(always)]
     pub(crate) fn read(
         given: Text<'a>,
         numbers: NumberStyle,
         options: &TimeOptions,
     ) -> Result<Self> {
-        match Self::of_digits(given).filter(|_| options.time_format.is_none()) {
+        match Self::of_usual(given, options) {
             Some(time) => Ok(time),
             None => Ok(Self { given, meaning: Some(meaning(given, numbers, options)?) }),
         }
     }
 }
 
-/// The kind of a time, and the number by which those of that kind are ordered.
 #[inline(always)]
-pub fn meaning(
-    given: Text,
-    numbers: NumberStyle,
-    options: &TimeOptions,
-) -> Result<(TimeKind, Decimal)> {
-    // The commonest date needs no zone and no fraction.
-    if let (None, None) = (&options.time_format, &options.time_zone)
-        && let Some(Moment { day: Some(Day::Known(date)), clock, zone }) = Moment::as_in_iso(&given)
-    {
-        let kind = if zone.is_some() { TimeKind::Instant } else { TimeKind::LocalDate };
-        return Ok((
-            kind,
-            (date.duration_since(EPOCH).as_secs() + i64::from(clock.seconds)).into(),
-        ));
-    }
-    meaning_of_any(given.detached(), numbers, options)
+fn meaning_in_iso(given: Text, options: &TimeOptions) -> Option<(TimeKind, Decimal)> {
+    let (None, None) = (&options.time_format, &options.time_zone) else { return None };
+    let Moment { day: Some(Day::Known(date)), clock, zone } = Moment::as_in_iso(&given)? else {
+        return None;
+    };
+    let kind = if zone.is_some() { TimeKind::Instant } else { TimeKind::LocalDate };
+    Some((kind, (date.duration_since(EPOCH).as_secs() + i64::from(clock.seconds)).into()))
 }
 
-fn meaning_of_any(
+/// The kind of a time, and the number by which those of that kind are ordered.
+#[inline]
+pub fn meaning(
     given: Text,
     numbers: NumberStyle,
     options: &TimeOptions,

@@ -141,9 +141,7 @@ impl MapTask {
         // The hashes of a block's keys, and how many of its rows have passed.
         let ahead = RefCell::new((Vec::new(), 0));
         let hash_ahead = |rows: &TableRows| {
-            if replica.slots.len() > 4 * CACHED_SLOTS {
-                *ahead.borrow_mut() = (rows.keys_ahead().map(|key| replica.hash(key)).collect(), 0);
-            }
+            *ahead.borrow_mut() = (rows.keys_ahead().map(|key| replica.hash(key)).collect(), 0);
         };
         self.each_table_row_after(selection, hash_ahead, |row, out| {
             let (hashes, passed) = &mut *ahead.borrow_mut();

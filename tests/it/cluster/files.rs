@@ -95,10 +95,16 @@ fn a_script_of_ones_own_ships_a_named_file_without_its_neighbours() {
     let sandbox = on_yarn();
     sandbox.write("data/deep/list.sh", "cat >/dev/null; find data/ -type f ! -name '.*.crc'\n");
     sandbox.write("data/private.txt", "not for the cluster\n");
+    sandbox.write("data/models/a", "a\n");
     sandbox.write("in", "a\n");
-    let step = "step -input input -output out -mapper 'sh data/deep/list.sh' -numReduceTasks 0";
-    sandbox.write("job.sh", format!("{step}\nresult out\n"));
-    assert_eq!(sandbox.run("mrp run job.sh in --engine hadoop"), "data/deep/list.sh\t\n");
+    let step = "step -input input -mapper 'sh data/deep/list.sh data/models data/deep/list.sh'";
+    let steps = format!(
+        "{step} -output named\n{step} -output all -files data/\n\
+         step -input named -input all -output both -mapper cat -reducer 'uniq -c'\nresult both\n"
+    );
+    sandbox.write("job.sh", steps);
+    let counted = sandbox.run("mrp run job.sh in --engine hadoop | awk '{ print $1, $2 }'");
+    assert_eq!(counted, "2 data/deep/list.sh\n2 data/models/a\n1 data/private.txt\n");
 }
 
 #[test]

@@ -72,8 +72,8 @@ fn for_nodes(step: &Step, plan: &Plan) -> Result<Step> {
     }
     for file in step.flags.all_mut("files") {
         let named = step.named_in_folders.iter().filter(|(folder, _)| *folder == **file);
-        let named = named.map(|(_, inner)| &**inner).collect_vec();
-        if !named.is_empty() {
+        let named = named.map(|(_, inner)| inner.components().as_path()).sorted().collect_vec();
+        if named.first().is_some_and(|inner| !inner.is_empty()) {
             *file = with_only(Path::new(file), &named, plan)?.display().to_string();
         }
         *file = shippable(file, plan)?;
@@ -100,20 +100,24 @@ fn shippable(file: &str, plan: &Plan) -> Result<String> {
     Ok(format!("{}/{name}", link.display()))
 }
 
-/// A copy of `folder` with nothing but its `files`. The rest may be large, or not for the cluster.
-fn with_only(folder: &Path, files: &[&Path], plan: &Plan) -> Result<PathBuf> {
-    let copy = new_folder(plan)?.join(folder.file_name().unwrap_or_default());
-    for file in files {
-        let target = copy.join(file);
+/// A stand-in for `folder` with links to the `sorted` paths in it. The rest of the folder may be
+/// large, or not meant for the cluster.
+fn with_only(folder: &Path, sorted: &[&Path], plan: &Plan) -> Result<PathBuf> {
+    let stand_in = new_folder(plan)?.join(folder.file_name().unwrap_or_default());
+    for path in sorted {
         ensure!(
-            !file.components().contains(&Component::ParentDir),
-            "name {} without `..`, so that it can be shipped",
-            folder.join(file).display()
+            !path.components().contains(&Component::ParentDir),
+            "name {} without `..`, or ship its whole folder with -files",
+            folder.join(path).display()
         );
-        std::fs::create_dir_all(target.parent().unwrap_or(&copy))?;
-        std::fs::copy(folder.join(file), target)?;
+        // It exists if it was named before, or lies in a folder that was.
+        let link = stand_in.join(path);
+        if !link.exists() {
+            std::fs::create_dir_all(link.parent().unwrap_or(&stand_in))?;
+            std::os::unix::fs::symlink(folder.join(path), link)?;
+        }
     }
-    Ok(copy)
+    Ok(stand_in)
 }
 
 fn new_folder(plan: &Plan) -> Result<PathBuf> {
