@@ -23,9 +23,15 @@ pub fn defaults<T: Default>(count: usize) -> Vec<T> {
 
 /// `count` copies of `item`; see [`resize`].
 pub fn filled<T: Clone>(count: usize, item: T) -> Vec<T> {
+    let mut items = with_capacity(count);
+    items.resize(count, item);
+    items
+}
+
+/// Room for `count` items; see [`resize`].
+pub fn with_capacity<T>(count: usize) -> Vec<T> {
     let mut items = Vec::with_capacity(count);
     ask_for_huge_pages(&mut items, count);
-    items.resize(count, item);
     items
 }
 
@@ -34,20 +40,6 @@ pub fn resize<T: Default>(items: &mut Vec<T>, count: usize) {
     items.reserve_exact(count.saturating_sub(items.len()));
     ask_for_huge_pages(items, count);
     items.resize_with(count, T::default);
-}
-
-/// Makes room for `more` items in a vector that keeps growing, in huge pages once it is large.
-pub fn reserve<T>(items: &mut Vec<T>, more: usize) {
-    if items.capacity() - items.len() < more {
-        // Linux would split the huge pages of a vector that it moves, so the items are copied.
-        let (needed, capacity) = (items.len() + more, 8 * (items.len() + more));
-        let mut larger = Vec::with_capacity(capacity);
-        if needed * size_of::<T>() >= HUGE_PAGE / 4 {
-            ask_for_huge_pages(&mut larger, capacity);
-        }
-        larger.append(items);
-        *items = larger;
-    }
 }
 
 fn ask_for_huge_pages<T>(items: &mut Vec<T>, count: usize) {

@@ -2,11 +2,14 @@
 
 use std::mem;
 
+use super::blocks::inverse;
 use super::lists::Lists;
 use super::names::{Id, Names};
 use super::wire::lighter;
+use crate::bytes::memory;
 use crate::input::Decimal;
 use crate::task::{Field, Output, Text};
+use crate::text::Words;
 
 /// What is held for each, and what sorting it takes besides.
 const BYTES_PER_EDGE: usize = 12;
@@ -61,16 +64,17 @@ impl EdgeCombiner {
     /// Emits all that is held. Call it when the task closes.
     #[cold]
     pub fn flush(&mut self, out: &mut Output) {
-        let Self { names, edges, weights, weight_texts, .. } =
+        let Self { names, mut edges, weights, weight_texts, .. } =
             mem::replace(self, Self::new(self.budget));
+        let names = renumber_in_order(names, edges.as_flattened_mut());
         if weights.is_empty() {
             let incoming = edges.iter().map(|&[from, to]| (to, (from, ())));
-            let incoming = Lists::collect(names.count(), incoming);
+            let incoming = Lists::collect(names.len(), incoming);
             drop(edges);
             return emit_lists(&names, incoming, out, |_, _| {});
         }
         let incoming = edges.iter().zip(&weights).map(|(&[from, to], &at)| (to, (from, at)));
-        let incoming = Lists::collect(names.count(), incoming);
+        let incoming = Lists::collect(names.len(), incoming);
         drop((edges, weights));
         emit_lists(&names, incoming, out, |repeats, out| {
             let text = |[start, end]: [u32; 2]| Text::within(&weight_texts, start as _..end as _);
@@ -81,32 +85,40 @@ impl EdgeCombiner {
     }
 }
 
+/// Numbers the nodes in the byte order of their names, so that all lists are then read in sequence.
+fn renumber_in_order(names: Names, ends: &mut [Id]) -> Words {
+    let (order, mut sorted) = (names.in_order(), Words::default());
+    order.iter().for_each(|&node| sorted.push(names.name(node)));
+    drop(names);
+    let ranks = inverse(&order);
+    ends.iter_mut().for_each(|end| *end = ranks[*end as usize]);
+    sorted
+}
+
 /// Turns the lists round. Taking the targets in order leaves every new list in order.
 fn emit_lists<W: Copy + Default>(
-    names: &Names,
+    names: &Words,
     incoming: Lists<(Id, W)>,
     out: &mut Output,
     write_weight: impl Fn(&[(Id, W)], &mut Output),
 ) {
-    let order = names.in_order();
-    let edges_to =
-        |&to: &Id| incoming.of(to).iter().map(move |&(from, weight)| (from, (to, weight)));
-    let outgoing = Lists::collect(names.count(), order.iter().flat_map(edges_to));
+    let nodes = 0..names.len() as Id;
+    let edges_to = |to| incoming.of(to).iter().map(move |&(from, weight)| (from, (to, weight)));
+    let outgoing = Lists::collect(names.len(), nodes.clone().flat_map(edges_to));
     // Summed over all flushes, this bounds the degree of the graph's largest hub.
-    let degrees = order.iter().map(|&node| incoming.of(node).len() + outgoing.of(node).len());
+    let degrees = nodes.clone().map(|node| incoming.of(node).len() + outgoing.of(node).len());
     out.count("degree bound", degrees.max().unwrap_or(0) as i64);
     drop(incoming);
-    for (rank, &node) in order.iter().enumerate() {
-        if let Some(&[sooner, .., later]) = order[rank..].get(4..12) {
-            outgoing.of(sooner).iter().take(16).for_each(|&(to, _)| names.prefetch(to));
-            outgoing.prefetch(later);
-        }
-        out.write((names.name(node), ""));
+    let (name, mut later) = (|node: Id| names.get(node as usize), outgoing.items().iter());
+    later.nth(16);
+    for node in nodes {
+        out.write((name(node), ""));
         for (index, repeats) in outgoing.of(node).chunk_by(|a, b| a.0 == b.0).enumerate() {
+            later.nth(repeats.len() - 1).inspect(|&&(to, _)| memory::prefetch(&name(to), 0));
             if index > 0 {
                 out.write(" ");
             }
-            out.write(names.name(repeats[0].0));
+            out.write(name(repeats[0].0));
             write_weight(repeats, out);
         }
         out.emit("");

@@ -49,6 +49,11 @@ impl<T: Copy + Default> Lists<T> {
         memory::prefetch(&self.starts, list as usize);
     }
 
+    /// The items of all lists, one list after another.
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
     /// One list.
     #[inline]
     pub fn of(&self, list: Id) -> &[T] {

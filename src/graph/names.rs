@@ -62,12 +62,6 @@ impl Names {
         self.all.word(id)
     }
 
-    /// Starts to fetch a name that will soon be read.
-    #[inline]
-    pub fn prefetch(&self, id: Id) {
-        memory::prefetch(&self.name(id), 0);
-    }
-
     /// How many nodes have been met.
     #[inline]
     pub fn count(&self) -> usize {

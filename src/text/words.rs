@@ -47,7 +47,7 @@ impl Words {
     }
 
     #[inline]
-    pub(super) fn push(&mut self, word: Text) {
+    pub(crate) fn push(&mut self, word: Text) {
         let start = self.bytes.len();
         word.write(&mut self.bytes);
         self.edges.extend_from_slice(&[start as u32, self.bytes.len() as u32]);

@@ -28,7 +28,6 @@ pub struct TextMap<V> {
     slots: Vec<Slot<V>>,
     len: usize,
     long_keys: Vec<u8>,
-    hasher: RandomState,
     seeds: [u64; 2],
 }
 
@@ -72,6 +71,20 @@ impl Packed {
     }
 }
 
+/// A long key, 16 bytes at a time. The last piece may overlap the one before.
+#[inline(always)]
+fn pieces(key: &[u8]) -> impl Iterator<Item = u128> {
+    let but_last = key[..key.len() - 1].as_chunks().0;
+    but_last.iter().chain(key.last_chunk()).map(|piece| u128::from_le_bytes(*piece))
+}
+
+/// For long keys. Most are too short to be worth the call that `==` makes.
+#[inline(always)]
+fn are_equal(a: &[u8], b: &[u8]) -> bool {
+    let pairs = std::iter::zip(a.as_chunks::<16>().0, b.as_chunks().0);
+    a.len() == b.len() && a.last_chunk::<16>() == b.last_chunk() && { pairs }.all(|(a, b)| a == b)
+}
+
 /// A key that has been hashed for one map.
 #[derive(Clone, Copy)]
 pub struct Sought<'a> {
@@ -99,7 +112,7 @@ impl<V: Default> Default for TextMap<V> {
         let hasher = RandomState::default();
         let seeds = [0, 1].map(|number| hasher.hash_one(number));
         let slots = memory::defaults(FIRST_CAPACITY);
-        Self { slots, len: 0, long_keys: Vec::new(), hasher, seeds }
+        Self { slots, len: 0, long_keys: Vec::new(), seeds }
     }
 }
 
@@ -170,17 +183,22 @@ impl<V> TextMap<V> {
         Sought { packed, hash: self.hash(packed.0[0], packed.0[1]), long: &[] }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn mark_of_long(&self, key: &[u8]) -> u64 {
-        self.hasher.hash_one(key) | u64::from(LONG) << 56
+        let mix = |hash, piece: u128| self.mix(piece as u64 ^ hash, (piece >> 64) as u64);
+        pieces(key).fold(key.len() as u64, mix) | u64::from(LONG) << 56
+    }
+
+    #[inline(always)]
+    fn mix(&self, low: u64, high: u64) -> u64 {
+        let product = u128::from(low ^ self.seeds[0]) * u128::from(high ^ self.seeds[1]);
+        product as u64 ^ (product >> 64) as u64
     }
 
     #[inline(always)]
     fn hash(&self, low: u64, high: u64) -> u32 {
-        let product = u128::from(low ^ self.seeds[0]) * u128::from(high ^ self.seeds[1]);
         // The second multiplication spreads keys that differ little, whatever the seeds are.
-        let hash = (product as u64 ^ (product >> 64) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (hash >> 32) as u32
+        (self.mix(low, high).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32
     }
 
     #[inline(always)]
@@ -200,7 +218,9 @@ impl<V> TextMap<V> {
 
     #[inline(never)]
     fn find_long(&self, mark: u64, hash: u32, key: &[u8]) -> Result<usize, usize> {
-        self.probe(hash, |held| held.0[1] == mark && self.long_keys[held.long_range()] == *key)
+        self.probe(hash, |held| {
+            held.0[1] == mark && are_equal(&self.long_keys[held.long_range()], key)
+        })
     }
 
     #[inline(always)]

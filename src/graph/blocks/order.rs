@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::{Block, Id, Name, Nodes, Weight, Weights};
+use crate::bytes::memory;
 use crate::input::Decimal;
 
 /// The nodes, numbered again in the byte order of their names.
@@ -43,7 +44,7 @@ impl NameOrder {
 
 /// For each node, its place in `order`.
 pub fn inverse(order: &[Id]) -> Vec<Id> {
-    let mut places = vec![0; order.len()];
+    let mut places = memory::defaults(order.len());
     order.iter().zip(0..).for_each(|(&node, place)| places[node as usize] = place);
     places
 }

@@ -176,12 +176,19 @@ impl<A: Amount> Network<A> {
                 pass.has_left_out_nodes = true;
                 continue;
             }
+            if let Some(&[sooner, .., later]) = pass.reached[next..].get(6..14) {
+                arcs.prefetch(later);
+                for &(other, arc) in arcs.of(sooner).iter().take(4) {
+                    memory::prefetch(heights, other as usize);
+                    memory::prefetch(room, arc as usize);
+                }
+            }
             for &(other, arc) in arcs.of(node) {
                 if heights[other as usize] == FAR && room[arc as usize ^ 1] > zero {
                     heights[other as usize] = height + 1;
                     pass.reached.push(other);
                     pass.holders.extend((excess[other as usize] > zero).then_some(other));
-                    arcs.prefetch(other);
+                    arcs.prefetch_start(other);
                 }
             }
             pass.patience += arcs.of(node).len();

@@ -79,9 +79,9 @@ impl Whole {
             (2 * block.edge_weights().len(), std::mem::take(&mut block.weights));
         drop(block);
 
-        let (mut tails, mut room, mut sorted) = (Vec::new(), Vec::new(), Vec::new());
-        memory::reserve(&mut tails, most_arcs);
-        memory::reserve(&mut room, most_arcs);
+        let (mut tails, mut room) =
+            (memory::with_capacity(most_arcs), memory::with_capacity(most_arcs));
+        let mut sorted = Vec::new();
         for low in 0..names.count() as Id {
             by_first_end.of(low).clone_into(&mut sorted);
             sorted.sort_unstable_by_key(|&(code, _)| code);
@@ -98,7 +98,7 @@ impl Whole {
 
         let mut first_rooms = Vec::new();
         if shown.cut || shown.flows {
-            memory::reserve(&mut first_rooms, room.len() / 2);
+            first_rooms = memory::with_capacity(room.len() / 2);
             first_rooms.extend(room.iter().step_by(2).cloned());
         }
         let mut excess = memory::defaults(names.count());

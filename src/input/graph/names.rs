@@ -163,6 +163,11 @@ impl NodeNames {
     /// Refuses a footer or a damaged line among numbered nodes.
     #[inline]
     pub fn check_ends(self, from: Text, to: Text) -> Result<()> {
+        ensure!(
+            self > Self::Words || *from != *b"-1" || to != from,
+            "a line of -1 often marks the end of a list: remove it or, if -1 is a node, give \
+             --node-names any"
+        );
         let is_number = |end: Text| end.parse::<f64>().is_ok();
         ensure!(
             self != Self::Numbers || from[0].is_ascii_digit() || is_number(from) || is_number(to),

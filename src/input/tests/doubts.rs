@@ -58,6 +58,10 @@ fn names_are_neither_cut_nor_invented() {
         ("source,target\n%rate,a\na,b\n", "", "%rate>a a>b"),
         ("%64 64 704\n1 2\n", "", "1>2"),
         ("1,2\n2,NULL\n3,1\n", "", "!stand for no node"),
+        ("1 2\n2 3\n-1\n", "", "!marks the end"),
+        ("1 2\n2 3\n-1 -1\n", "", "!marks the end"),
+        ("1 2\n-1 -1\n", "--node-names any", "-1>-1 1>2"),
+        ("1 2\n-1 2\n2 -1\n", "", "-1>2 1>2 2>-1"),
     ]);
 }
 
