@@ -132,7 +132,9 @@ impl Readings {
         {
             match Time::of_usual(time, &self.times) {
                 Some(time) => take(key, time, value),
-                None => take(key, Time::read(time.detached(), self.style, &self.times)?, value),
+                None => {
+                    take(key, Time::read_unusual(time.detached(), self.style, &self.times)?, value)
+                }
             }
         } else if let Some((key, time, value)) = self.read_any(line.detached())? {
             take(key, time, value);

@@ -111,8 +111,17 @@ impl<'a> Time<'a> {
     ) -> Result<Self> {
         match Self::of_usual(given, options) {
             Some(time) => Ok(time),
-            None => Ok(Self { given, meaning: Some(meaning(given, numbers, options)?) }),
+            None => Self::read_unusual(given, numbers, options),
         }
+    }
+
+    /// The same, for a time that [`of_usual`](Self::of_usual) has passed over.
+    pub(crate) fn read_unusual(
+        given: Text<'a>,
+        numbers: NumberStyle,
+        options: &TimeOptions,
+    ) -> Result<Self> {
+        Ok(Self { given, meaning: Some(meaning(given, numbers, options)?) })
     }
 }
 
